@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** A client for HTCondor's Computing On Demand. */
+@NullMarked
+module org.condorcod {
+  requires static transitive org.jspecify;
+  requires org.bouncycastle.provider;
+
+  exports org.condorcod.error;
+}

@@ -1,0 +1,86 @@
+package org.condorcod.error;
+
+import java.util.List;
+import java.util.Optional;
+import org.condorcod.internal.text.Secrets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Any failure of this library. The message is for people: it names the cause and the next step.
+ * Programs switch on {@link #reason()}. Neither the message nor any other part holds a key.
+ */
+public final class CodException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final Reason reason;
+  private final @Nullable String startd;
+  private final @Nullable String daemonMessage;
+  private final String[] claimsLeft;
+
+  /** A failure with no underlying exception. Keys in the message are hidden. */
+  public CodException(Reason reason, String message) {
+    this(reason, message, null);
+  }
+
+  /** A failure that {@code cause} brought about. Keys in the message are hidden. */
+  public CodException(Reason reason, String message, @Nullable Throwable cause) {
+    this(reason, message, cause, null, null, List.of());
+  }
+
+  private CodException(
+      Reason reason,
+      String message,
+      @Nullable Throwable cause,
+      @Nullable String startd,
+      @Nullable String daemonMessage,
+      List<String> claimsLeft) {
+    super(Secrets.hide(message), cause);
+    this.reason = reason;
+    this.startd = startd;
+    this.daemonMessage = daemonMessage == null ? null : Secrets.hide(daemonMessage);
+    this.claimsLeft = claimsLeft.stream().map(Secrets::hide).toArray(String[]::new);
+  }
+
+  /** Why the call failed. */
+  public Reason reason() {
+    return reason;
+  }
+
+  @Override
+  public String getMessage() {
+    return String.valueOf(super.getMessage());
+  }
+
+  /** The address of the startd that the command was for, once one had been found. */
+  public Optional<String> startd() {
+    return Optional.ofNullable(startd);
+  }
+
+  /** What the daemon itself said, where it refused the command. */
+  public Optional<String> daemonMessage() {
+    return Optional.ofNullable(daemonMessage);
+  }
+
+  /**
+   * The public ids of claims that the failed call may have left on a startd. Each is enough to
+   * release the claim, once you know that it is not another process's.
+   */
+  public List<String> claimsLeft() {
+    return List.of(claimsLeft);
+  }
+
+  /** This failure, naming the startd that the command was for. */
+  public CodException withStartd(String address) {
+    return new CodException(reason, getMessage(), getCause(), address, daemonMessage, claimsLeft());
+  }
+
+  /** This failure, with the daemon's own words. */
+  public CodException withDaemonMessage(String text) {
+    return new CodException(reason, getMessage(), getCause(), startd, text, claimsLeft());
+  }
+
+  /** This failure, naming the claims that it may have left behind. */
+  public CodException withClaimsLeft(List<String> publicIds) {
+    return new CodException(reason, getMessage(), getCause(), startd, daemonMessage, publicIds);
+  }
+}

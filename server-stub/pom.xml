@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.condorcod</groupId>
+    <artifactId>condor-cod</artifactId>
+    <version>1.0.0</version>
+  </parent>
+
+  <artifactId>condor-cod-server-stub</artifactId>
+  <name>condor-cod-server-stub</name>
+  <description>A startd in miniature, for trying and testing without HTCondor</description>
+
+</project>
