@@ -2,12 +2,19 @@ package org.condorcod.internal.text;
 
 import java.util.regex.Pattern;
 
-/** Takes claim keys and token signatures out of text that is bound for a log or a message. */
+/**
+ * Takes claim keys and token signatures out of text that is bound for a log or a message. No
+ * repetition in these patterns can run over the character that starts a match, so time is linear.
+ */
 public final class Secrets {
+  // Backslashes come from an id that was quoted for an ad, JSON or a shell. The session info runs
+  // to its last bracket, but not into the text that follows the key.
   private static final Pattern CLAIM_KEY =
-      Pattern.compile("(#\\d++#\\d++#)(?:\\[[^\\s#]*\\])?[0-9A-Za-z]++");
+      Pattern.compile(
+          "(#\\d++\\\\*+#\\d++\\\\*+#)(?:\\\\*+\\[(?:[^#\\s]*\\](?=\\w)|[^#\\]]*+\\]\\s?+))?+"
+              + "\\w[\\w+/=-]*+");
   private static final Pattern TOKEN_SIGNATURE =
-      Pattern.compile("(?<![\\w-])(eyJ[\\w-]++\\.[\\w-]++\\.)[\\w-]++");
+      Pattern.compile("((?<![\\w-])eyJ[\\w-]++\\.[\\w-]++\\.|\\.eyJ[\\w-]++\\.)[\\w-]++");
 
   private Secrets() {}
 
