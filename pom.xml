@@ -31,6 +31,10 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <grpc.version>1.85.1</grpc.version>
     <protobuf.version>4.36.2</protobuf.version>
+    <surefire.version>3.5.6</surefire.version>
+    <!-- For Surefire and Failsafe. Names in a ClassAd ignore case, and Turkish has its own idea of i. -->
+    <argLine>-Xmx256m -Duser.language=tr -Duser.country=TR
+      -Djunit.jupiter.extensions.autodetection.enabled=true -Djqwik.reporting.onlyFailures=true</argLine>
   </properties>
 
   <dependencyManagement>
@@ -112,11 +116,9 @@
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.5.6</version>
+          <version>${surefire.version}</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <!-- ClassAd names ignore case, and Turkish has its own idea of the letter i. -->
-            <argLine>-Xmx256m -Duser.language=tr -Duser.country=TR</argLine>
           </configuration>
         </plugin>
         <plugin>
@@ -134,9 +136,39 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <!-- *IT: the tests that need a real pool or the packaged program. -->
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>${surefire.version}</version>
+        <configuration>
+          <useModulePath>false</useModulePath>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
+    <profile>
+      <!-- Apart, or the next full build would take these classes for linted and up to date. -->
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <build>
+        <directory>${project.basedir}/target/quick</directory>
+      </build>
+    </profile>
     <profile>
       <!-- The linters. -Dquick builds without them. -->
       <id>lint</id>

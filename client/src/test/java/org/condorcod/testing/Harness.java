@@ -1,0 +1,71 @@
+package org.condorcod.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+
+/**
+ * A running {@code condor-pool start}. The script ends its pool when its input closes, which the
+ * kernel sees to however this JVM ends.
+ */
+record Harness(Process process, Path dir, String collector) {
+  private static final String SCRIPT =
+      Checkout.resolve("client/src/test/pool/condor-pool").toString();
+
+  static Harness start(Condor version, Path dir, String... confs) {
+    skipWherePoolsCannotRun();
+    List<String> command = new ArrayList<>();
+    command.addAll(List.of(SCRIPT, "start", Integer.toString(version.major()), dir.toString()));
+    command.addAll(List.of(confs));
+    try {
+      Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+      StringBuilder output = new StringBuilder();
+      for (String line; (line = process.inputReader(UTF_8).readLine()) != null; ) {
+        if (line.matches("127\\.0\\.0\\.1:\\d+")) {
+          return new Harness(process, dir, line);
+        }
+        output.append('\n').append(line);
+      }
+      throw new AssertionError("HTCondor " + version.major() + " did not start:" + output);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void skipWherePoolsCannotRun() {
+    Outcome check =
+        System.getProperty("os.name").equals("Linux")
+            ? Outcome.of(new ProcessBuilder(SCRIPT, "check"))
+            : new Outcome(2, "", "this is not Linux");
+    if (check.status() != 0) {
+      String why = "A real HTCondor pool needs root on Debian (" + check.err().strip() + ")";
+      if ("true".equals(System.getenv("CI"))) {
+        throw new AssertionError(why);
+      }
+      Assumptions.abort(why);
+    }
+  }
+
+  ProcessBuilder command(String user, String... command) {
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            Stream.concat(Stream.of(SCRIPT, "run", dir.toString()), Stream.of(command)).toList());
+    builder.environment().put("AS", user);
+    return builder;
+  }
+
+  void stop() {
+    try {
+      process.getOutputStream().close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    Await.until("the pool to end", () -> !process.isAlive());
+  }
+}
