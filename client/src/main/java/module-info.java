@@ -7,4 +7,5 @@ module org.condorcod {
   requires org.bouncycastle.provider;
 
   exports org.condorcod.error;
+  exports org.condorcod.id;
 }

@@ -11,6 +11,21 @@ public final class Limits {
   /** Bytes in a file that holds an ad, and characters in one expression. */
   public static final int AD_BYTES = 4 << 20;
 
+  /** Characters in a daemon's address. One with two brokers has about 500. */
+  public static final int ADDRESS_CHARS = 8192;
+
+  /** Characters in a claim id. */
+  public static final int ID_CHARS = 8192;
+
+  /** Bytes in a file of tokens, certificates, a private key or known hosts. */
+  public static final int CREDENTIAL_BYTES = 4 << 20;
+
+  /** Characters in one token. */
+  public static final int TOKEN_CHARS = 16_384;
+
+  /** Bytes that a daemon may send during one TLS handshake. */
+  public static final int TLS_HANDSHAKE_BYTES = 1 << 20;
+
   /** Bytes in a job's ad, as a file and on the wire. */
   public static final int JOB_BYTES = 1 << 20;
 

@@ -1,0 +1,13 @@
+package org.condorcod.id;
+
+/**
+ * What is wrong with a part of an id or an address. The parser of the whole adds the next step. The
+ * text never quotes the input: in a malformed id, any part may be the key.
+ */
+final class Malformed extends Exception {
+  private static final long serialVersionUID = 1L;
+
+  Malformed(String problem) {
+    super(problem, null, false, false);
+  }
+}
