@@ -32,8 +32,8 @@ public final class Limits {
   /** Levels of brackets, calls, conditionals and signs in an expression. */
   public static final int EXPRESSION_DEPTH = 100;
 
-  /** Operands and operators in an expression. */
-  public static final int EXPRESSION_TOKENS = 500_000;
+  /** Operands in an expression, which bounds its chains of operators and its lists. */
+  public static final int EXPRESSION_OPERANDS = 50_000;
 
   /** Levels that one evaluation may descend, through expressions and the attributes they name. */
   public static final int EVALUATION_DEPTH = 400;
