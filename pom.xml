@@ -143,6 +143,9 @@
         <version>${surefire.version}</version>
         <configuration>
           <useModulePath>false</useModulePath>
+          <environmentVariables>
+            <CONDOR_COD_CLASS_CACHE>${project.basedir}/target/class-cache</CONDOR_COD_CLASS_CACHE>
+          </environmentVariables>
         </configuration>
         <executions>
           <execution>
