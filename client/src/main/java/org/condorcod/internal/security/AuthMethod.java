@@ -1,0 +1,70 @@
+package org.condorcod.internal.security;
+
+import java.util.Optional;
+import org.condorcod.classad.ClassAd;
+import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.wire.Channel;
+
+/**
+ * The client's side of one authentication method. An instance serves many threads at once, and is
+ * cheap to make: it reads no credential until it is asked to.
+ */
+public interface AuthMethod {
+  /**
+   * The daemon to authenticate with.
+   *
+   * @param address its address as the caller gave it, whichever route led there
+   * @param policy its answer to our offer, with {@code TrustDomain}, {@code IssuerKeys} and {@code
+   *     RemoteVersion} where it sent them
+   */
+  record Server(DaemonAddress address, ClassAd policy) {}
+
+  /** How an attempt ended. Either way both sides are between messages, and can go on. */
+  sealed interface Outcome {}
+
+  /** The daemon knows who we are. */
+  non-sealed interface Accepted extends Outcome {
+    /**
+     * Recovers a session key that a daemon without ECDH (before 9.9) chose, and wrapped with the
+     * secret of this attempt. The result may have padding at its end.
+     */
+    byte[] unwrap(byte[] wrappedKey);
+  }
+
+  /**
+   * One side did not accept the other; the next method may do better.
+   *
+   * @param why the cause and the next step, as a phrase that follows "METHOD: ", with no secret
+   */
+  record Rejected(String why) implements Outcome {}
+
+  /** The outcome of a method that shares no secret, and so gets its key in the clear. */
+  enum Unkeyed implements Accepted {
+    ACCEPTED;
+
+    @Override
+    public byte[] unwrap(byte[] wrappedKey) {
+      return wrappedKey;
+    }
+  }
+
+  /**
+   * Why the method cannot work with that daemon, as for {@link Rejected}, if that is known without
+   * trying. It is then not proposed.
+   */
+  default Optional<String> obstacle(Server server) {
+    return Optional.empty();
+  }
+
+  /**
+   * Runs the method's own messages, once both sides have agreed on it. Throws only where the
+   * connection is of no further use.
+   */
+  Outcome authenticate(Channel channel, Server server);
+
+  /**
+   * Text that changes whenever the credential does, or what it trusts. A session is taken from disk
+   * only while this stays the same. It may hold secrets: only its digest is kept.
+   */
+  String credential();
+}

@@ -1,0 +1,15 @@
+package org.condorcod.internal.security;
+
+import org.condorcod.internal.wire.Channel;
+
+/** A connection on which a command has been sent, and its reply can be read. Close it. */
+public interface Connection extends AutoCloseable {
+  /** Where the reply comes, and further messages of the command go. */
+  Channel channel();
+
+  /** What the handshake settled. */
+  Peer peer();
+
+  @Override
+  void close();
+}

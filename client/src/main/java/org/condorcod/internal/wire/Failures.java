@@ -1,0 +1,64 @@
+package org.condorcod.internal.wire;
+
+import java.net.InetSocketAddress;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+
+/** The ways in which a connection fails, worded once. */
+public final class Failures {
+  private Failures() {}
+
+  /** The thread was interrupted, or the client closed. */
+  public static CodException cancelled() {
+    return new CodException(
+        Reason.CANCELLED,
+        Thread.currentThread().isInterrupted()
+            ? "The call was interrupted."
+            : "The client was closed.");
+  }
+
+  /** The peer did something that CEDAR does not allow; {@code what} says what, as "sent …". */
+  public static CodException protocol(InetSocketAddress peer, String what) {
+    return new CodException(
+        Reason.PROTOCOL_ERROR,
+        "The peer at "
+            + name(peer)
+            + " "
+            + what
+            + ". Check that this address is an HTCondor daemon's, and that nothing on the way"
+            + " alters its traffic.");
+  }
+
+  static CodException timeout(InetSocketAddress peer) {
+    return new CodException(
+        Reason.TIMEOUT,
+        "The daemon at "
+            + name(peer)
+            + " did not answer in time. It may be overloaded or hung: look at its log, or allow a"
+            + " longer timeout.");
+  }
+
+  static CodException hungUp(InetSocketAddress peer) {
+    return new CodException(
+        Reason.CONNECTION_LOST,
+        "The daemon at " + name(peer) + " closed the connection. Its log may say why.");
+  }
+
+  static CodException limit(InetSocketAddress peer, String what, long limit) {
+    return new CodException(
+        Reason.LIMIT_EXCEEDED,
+        "The peer at "
+            + name(peer)
+            + " went past the limit of "
+            + limit
+            + " "
+            + what
+            + ". Check that this address is an HTCondor daemon's.");
+  }
+
+  /** The address as {@code host:port}, with no name look-up. */
+  public static String name(InetSocketAddress address) {
+    String host = address.getHostString();
+    return (host.indexOf(':') < 0 ? host : "[" + host + "]") + ":" + address.getPort();
+  }
+}

@@ -1,0 +1,155 @@
+package org.condorcod.internal.wire;
+
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Arrays;
+import org.condorcod.internal.text.Limits;
+
+/** Reads incoming messages a frame at a time, so that a message of any size needs little memory. */
+final class FrameReader {
+  private static final byte[] NOTHING = new byte[0];
+
+  /** HTCondor writes 0 or 1, and accepts up to this. */
+  private static final int MAX_END_FLAG = 10;
+
+  private final Transport transport;
+  private Seal seal;
+
+  private final byte[] buffer = new byte[8192];
+  private int bufferStart;
+  private int bufferEnd;
+
+  private byte[] payload = NOTHING;
+  private int position;
+  private boolean inMessage;
+  private boolean lastFrame;
+  private long messageBytes;
+
+  FrameReader(Transport transport, Seal seal) {
+    this.transport = transport;
+    this.seal = seal;
+  }
+
+  void seal(Seal seal) {
+    this.seal = seal;
+  }
+
+  /** The message's next {@code count} bytes. Memory grows as they come, not on the peer's word. */
+  byte[] read(int count, Deadline deadline) {
+    byte[] bytes = NOTHING;
+    for (int done = 0; done < count; ) {
+      demandByte(deadline);
+      int part = Math.min(count - done, payload.length - position);
+      if (done + part > bytes.length) {
+        bytes = Arrays.copyOf(bytes, (int) Math.min(count, 2L * (done + part)));
+      }
+      System.arraycopy(payload, position, bytes, done, part);
+      position += part;
+      done += part;
+    }
+    return bytes;
+  }
+
+  /** The message's next byte, which stays unread. */
+  byte peek(Deadline deadline) {
+    demandByte(deadline);
+    return payload[position];
+  }
+
+  /** How many bytes of the current frame lie before the next zero, or before the frame's end. */
+  int bytesBeforeZero() {
+    int end = position;
+    while (end < payload.length && payload[end] != 0) {
+      end++;
+    }
+    return end - position;
+  }
+
+  /** Whether the message has another byte. Waits for a message, if none has begun. */
+  boolean hasMore(Deadline deadline) {
+    while (position == payload.length) {
+      if (inMessage && lastFrame) {
+        return false;
+      }
+      nextFrame(deadline);
+    }
+    return true;
+  }
+
+  void finishMessage(Deadline deadline) {
+    while (inMessage && !lastFrame) {
+      nextFrame(deadline);
+    }
+    inMessage = false;
+    payload = NOTHING;
+    position = 0;
+    messageBytes = 0;
+  }
+
+  boolean await(Duration time) {
+    if (position < payload.length || bufferStart < bufferEnd) {
+      return true;
+    }
+    int count = transport.poll(buffer, 0, buffer.length, time);
+    bufferStart = 0;
+    bufferEnd = Math.max(0, count);
+    return count != 0;
+  }
+
+  private void demandByte(Deadline deadline) {
+    if (!hasMore(deadline)) {
+      throw Failures.protocol(transport.peerAddress(), "sent a message that ends too soon");
+    }
+  }
+
+  private void nextFrame(Deadline deadline) {
+    byte[] frame = receive(NOTHING, Seal.HEADER_BYTES, deadline);
+    int length = ByteBuffer.wrap(frame).getInt(1);
+    if (frame[0] < 0 || frame[0] > MAX_END_FLAG || length <= 0) {
+      throw Failures.protocol(transport.peerAddress(), "does not speak CEDAR");
+    }
+    if (length > Limits.FRAME_BYTES) {
+      throw Failures.limit(transport.peerAddress(), "bytes in a frame", Limits.FRAME_BYTES);
+    }
+    messageBytes += length;
+    if (messageBytes > Limits.MESSAGE_BYTES) {
+      throw Failures.limit(transport.peerAddress(), "bytes in a message", Limits.MESSAGE_BYTES);
+    }
+    byte[] opened = seal.open(receive(frame, seal.macBytes() + length, deadline));
+    if (opened == null) {
+      throw Failures.protocol(transport.peerAddress(), "sent a frame that fails its integrity check");
+    }
+    payload = opened;
+    position = 0;
+    inMessage = true;
+    lastFrame = frame[0] != 0;
+  }
+
+  /** {@code head}, followed by the connection's next {@code count} bytes. */
+  private byte[] receive(byte[] head, int count, Deadline deadline) {
+    int total = head.length + count;
+    byte[] bytes = head;
+    for (int done = head.length; done < total; ) {
+      if (bufferStart == bufferEnd) {
+        fill(deadline);
+      }
+      int part = Math.min(total - done, bufferEnd - bufferStart);
+      if (done + part > bytes.length) {
+        bytes = Arrays.copyOf(bytes, Math.min(total, 2 * (done + part)));
+      }
+      System.arraycopy(buffer, bufferStart, bytes, done, part);
+      bufferStart += part;
+      done += part;
+    }
+    return bytes;
+  }
+
+  private void fill(Deadline deadline) {
+    int count = transport.read(buffer, 0, buffer.length, deadline);
+    if (count < 0) {
+      throw Failures.hungUp(transport.peerAddress());
+    }
+    bufferStart = 0;
+    bufferEnd = count;
+  }
+}
