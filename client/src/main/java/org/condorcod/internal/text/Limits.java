@@ -5,6 +5,21 @@ package org.condorcod.internal.text;
  * send; past it the failure is {@code LIMIT_EXCEEDED}.
  */
 public final class Limits {
+  /** Bytes in one CEDAR frame. HTCondor has the same limit. */
+  public static final int FRAME_BYTES = 1 << 20;
+
+  /** Bytes in one message, which is read a frame at a time. A query's whole reply is one. */
+  public static final int MESSAGE_BYTES = 2_000_000_000;
+
+  /** Bytes in one message of a security handshake. */
+  public static final int HANDSHAKE_MESSAGE_BYTES = 2 << 20;
+
+  /** Bytes in one string from a peer. */
+  public static final int WIRE_STRING_BYTES = 4 << 20;
+
+  /** Characters in all the lines of one ad from a peer. */
+  public static final int WIRE_AD_CHARS = 16 << 20;
+
   /** Attributes in one ad. A slot's ad grows by up to eight for each COD claim. */
   public static final int AD_ATTRIBUTES = 200_000;
 

@@ -46,8 +46,8 @@ final class Ads {
     if (count < 0) {
       throw Failures.protocol(channel.peerAddress(), "sent an ad of negative size");
     }
-    if (count > Limits.WIRE_AD_ATTRIBUTES) {
-      throw Failures.limit(channel.peerAddress(), "attributes in an ad", Limits.WIRE_AD_ATTRIBUTES);
+    if (count > Limits.AD_ATTRIBUTES) {
+      throw Failures.limit(channel.peerAddress(), "attributes in an ad", Limits.AD_ATTRIBUTES);
     }
     List<String> lines = new ArrayList<>();
     long size = 0;

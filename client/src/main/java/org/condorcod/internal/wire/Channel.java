@@ -57,6 +57,11 @@ public final class Channel implements AutoCloseable {
     return deadline;
   }
 
+  /** Sets the most bytes that an incoming message may have. */
+  public void limitMessages(int bytes) {
+    in.limitMessages(bytes);
+  }
+
   /** Leaves all that was said so far, such as a shared port's preamble, out of the digests. */
   public void restartDigests() {
     handshake = new PlainSeal();
@@ -153,6 +158,11 @@ public final class Channel implements AutoCloseable {
   /** How many bytes have been handed to the network, counting those of a write that failed. */
   public long bytesSent() {
     return out.bytesSent();
+  }
+
+  /** How many bytes have come from the network. */
+  public long bytesReceived() {
+    return in.bytesReceived();
   }
 
   /** Reads an integer. */

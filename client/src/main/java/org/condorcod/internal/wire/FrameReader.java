@@ -24,6 +24,8 @@ final class FrameReader {
   private boolean inMessage;
   private boolean lastFrame;
   private long messageBytes;
+  private int messageLimit = Limits.MESSAGE_BYTES;
+  private long bytesReceived;
 
   FrameReader(Transport transport, Seal seal) {
     this.transport = transport;
@@ -32,6 +34,14 @@ final class FrameReader {
 
   void seal(Seal seal) {
     this.seal = seal;
+  }
+
+  void limitMessages(int bytes) {
+    messageLimit = bytes;
+  }
+
+  long bytesReceived() {
+    return bytesReceived;
   }
 
   /** The message's next {@code count} bytes. Memory grows as they come, not on the peer's word. */
@@ -93,6 +103,7 @@ final class FrameReader {
     int count = transport.poll(buffer, 0, buffer.length, time);
     bufferStart = 0;
     bufferEnd = Math.max(0, count);
+    bytesReceived += bufferEnd;
     return count != 0;
   }
 
@@ -112,8 +123,8 @@ final class FrameReader {
       throw Failures.limit(transport.peerAddress(), "bytes in a frame", Limits.FRAME_BYTES);
     }
     messageBytes += length;
-    if (messageBytes > Limits.MESSAGE_BYTES) {
-      throw Failures.limit(transport.peerAddress(), "bytes in a message", Limits.MESSAGE_BYTES);
+    if (messageBytes > messageLimit) {
+      throw Failures.limit(transport.peerAddress(), "bytes in a message", messageLimit);
     }
     byte[] opened = seal.open(receive(frame, seal.macBytes() + length, deadline));
     if (opened == null) {
@@ -151,5 +162,6 @@ final class FrameReader {
     }
     bufferStart = 0;
     bufferEnd = count;
+    bytesReceived += count;
   }
 }
