@@ -128,7 +128,8 @@ final class FrameReader {
     }
     byte[] opened = seal.open(receive(frame, seal.macBytes() + length, deadline));
     if (opened == null) {
-      throw Failures.protocol(transport.peerAddress(), "sent a frame that fails its integrity check");
+      throw Failures.protocol(
+          transport.peerAddress(), "sent a frame that fails its integrity check");
     }
     payload = opened;
     position = 0;
