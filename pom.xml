@@ -31,9 +31,10 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <grpc.version>1.85.1</grpc.version>
     <protobuf.version>4.36.2</protobuf.version>
+    <test.logging/>
     <surefire.version>3.5.6</surefire.version>
     <!-- For Surefire and Failsafe. Names in a ClassAd ignore case, and Turkish has its own idea of i. -->
-    <argLine>-Xmx256m -Duser.language=tr -Duser.country=TR
+    <argLine>-Xmx256m -Duser.language=tr -Duser.country=TR ${test.logging}
       -Djunit.jupiter.extensions.autodetection.enabled=true -Djqwik.reporting.onlyFailures=true</argLine>
   </properties>
 
@@ -240,6 +241,20 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- Tests log all that they can, into files that .ci/find-secrets then searches. -->
+      <id>ci</id>
+      <activation>
+        <property>
+          <name>env.CI</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <properties>
+        <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
+        <test.logging>"-Djava.util.logging.config.file=${maven.multiModuleProjectDirectory}/.ci/logging.properties"</test.logging>
+      </properties>
     </profile>
   </profiles>
 </project>

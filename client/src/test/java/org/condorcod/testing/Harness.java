@@ -39,17 +39,27 @@ record Harness(Process process, Path dir, String collector) {
   }
 
   private static void skipWherePoolsCannotRun() {
-    Outcome check =
+    Exit check =
         System.getProperty("os.name").equals("Linux")
-            ? Outcome.of(new ProcessBuilder(SCRIPT, "check"))
-            : new Outcome(2, "", "this is not Linux");
+            ? Exit.of(new ProcessBuilder(SCRIPT, "check"))
+            : new Exit(2, "", "this is not Linux");
     if (check.status() != 0) {
       String why = "A real HTCondor pool needs root on Debian (" + check.err().strip() + ")";
       if ("true".equals(System.getenv("CI"))) {
         throw new AssertionError(why);
       }
+      // Maven counts skipped tests, but names neither them nor the reason.
+      System.err.println("Skipped " + runningTest() + ". " + why + ".");
       Assumptions.abort(why);
     }
+  }
+
+  private static String runningTest() {
+    return Stream.of(new Throwable().getStackTrace())
+        .filter(frame -> frame.getClassName().startsWith("org.condorcod."))
+        .reduce((inner, outer) -> outer)
+        .map(frame -> frame.getClassName() + "." + frame.getMethodName())
+        .orElseThrow();
   }
 
   ProcessBuilder command(String user, String... command) {

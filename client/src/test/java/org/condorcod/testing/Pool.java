@@ -111,7 +111,7 @@ public final class Pool implements AutoCloseable {
 
   /** Like {@link #run}, as {@code coduser}, {@code coduser2}, {@code outsider} or {@code root}. */
   public String runAs(String user, String... command) {
-    return Outcome.of(command(user, command)).outOrFail();
+    return Exit.of(command(user, command)).outOrFail();
   }
 
   /** Prepares what {@link #runAs} would run, for a command that may fail or must run alongside. */
@@ -163,7 +163,7 @@ public final class Pool implements AutoCloseable {
   private boolean showsSlots(String... options) {
     List<String> status = new ArrayList<>(List.of("condor_status", "-af", "Name"));
     status.addAll(1, Arrays.asList(options));
-    return Outcome.of(command("coduser", status.toArray(String[]::new))).out().contains("slot");
+    return Exit.of(command("coduser", status.toArray(String[]::new))).out().contains("slot");
   }
 
   /** Ends the pool's processes and removes its folder. A shared pool ends with the JVM instead. */

@@ -11,17 +11,17 @@ import java.util.concurrent.TimeUnit;
 import org.condorcod.internal.text.Secrets;
 
 /** How a process ended, and what it wrote. */
-public record Outcome(int status, String out, String err) {
+public record Exit(int status, String out, String err) {
   /** Runs a process to its end. Its input is empty, unless the builder redirects it. */
-  public static Outcome of(ProcessBuilder builder) {
+  public static Exit of(ProcessBuilder builder) {
     return of(builder, Await.PATIENCE);
   }
 
   /** Runs a process to its end; kills it and fails the test if it takes longer than the limit. */
-  public static Outcome of(ProcessBuilder builder, Duration limit) {
+  public static Exit of(ProcessBuilder builder, Duration limit) {
     try {
-      Path out = Files.createTempFile("outcome", ".out");
-      Path err = Files.createTempFile("outcome", ".err");
+      Path out = Files.createTempFile("exit", ".out");
+      Path err = Files.createTempFile("exit", ".err");
       try {
         Process process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
         process.getOutputStream().close();
@@ -30,7 +30,7 @@ public record Outcome(int status, String out, String err) {
           process.destroyForcibly();
           throw new AssertionError(Secrets.hide(builder.command() + " did not end: " + read(err)));
         }
-        return new Outcome(process.exitValue(), read(out), read(err));
+        return new Exit(process.exitValue(), read(out), read(err));
       } finally {
         Files.delete(out);
         Files.delete(err);
