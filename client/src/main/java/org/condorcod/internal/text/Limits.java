@@ -56,5 +56,8 @@ public final class Limits {
   /** Steps in one evaluation: a step is an operation, or a character that a function handles. */
   public static final int EVALUATION_STEPS = 5_000_000;
 
+  /** Characters in the pattern of a call of {@code regexp}. */
+  public static final int REGEXP_LENGTH = 1000;
+
   private Limits() {}
 }
