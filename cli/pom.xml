@@ -51,6 +51,12 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <!-- One small, unsigned jar for all but gRPC: it opens fast, and CDS skips signed classes. -->

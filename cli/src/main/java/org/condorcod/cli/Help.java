@@ -1,0 +1,107 @@
+package org.condorcod.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** The help and the version. None of this is built for a command that runs. */
+final class Help {
+  private static final int WIDTH = 100;
+
+  private Help() {}
+
+  /** The whole program, as Picocli's generators want it. */
+  static CommandLine commandLine() {
+    Syntax syntax = topLevel();
+    CommandSpec root =
+        describe(syntax, Cli.NAME, "Claim an HTCondor slot right now, and run jobs on it.");
+    root.name(Cli.NAME).version(version());
+    root.usageMessage().commandListHeading("%nCommands:%n");
+    for (Verb verb : Verb.values()) {
+      root.addSubcommand(
+          verb.toString(), describe(verb.load().syntax(), Cli.NAME + " " + verb, verb.summary));
+    }
+    return new CommandLine(root);
+  }
+
+  static Syntax topLevel() {
+    return new Syntax(
+            "COMMAND [OPTIONS]",
+            "This is Computing On Demand: batch jobs on the slot are suspended while yours runs."
+                + " 'condor_cod COMMAND --help' explains each command.")
+        .example("condor_cod run --stub -- /bin/echo hello")
+        .example("condor_cod request --lease 10m --id-file claim.id")
+        .example("condor_cod release --id-file claim.id");
+  }
+
+  private static CommandSpec describe(Syntax syntax, String name, String summary) {
+    CommandSpec spec = syntax.toSpec(false);
+    spec.usageMessage()
+        .width(WIDTH)
+        .longOptionsMaxWidth(34)
+        .sortOptions(false)
+        .customSynopsis("@|bold " + name + "|@ " + syntax.synopsis())
+        .description(summary, "", syntax.description())
+        .descriptionHeading("%n")
+        .parameterListHeading("%n")
+        .optionListHeading("%nOptions:%n")
+        .footerHeading("%nExamples:%n")
+        .footer(syntax.examples().stream().map(line -> "  " + line).toArray(String[]::new));
+    return spec;
+  }
+
+  /** Shows the help of a subcommand, or with null that of the program. */
+  static void show(@Nullable Verb verb, Shell shell, Output to, boolean json) {
+    CommandLine command = commandLine();
+    if (verb != null) {
+      command = Objects.requireNonNull(command.getSubcommands().get(verb.toString()));
+    }
+    if (json) {
+      shell.out().print(Json.ok(true).put("help", command.getUsageMessage(Ansi.OFF)).toString());
+    } else {
+      to.draw(command.getUsageMessage(shell.showsColour(to) ? Ansi.ON : Ansi.OFF));
+    }
+  }
+
+  /** The short form, to follow a usage error. */
+  static List<String> reminder(@Nullable Verb verb) {
+    List<String> lines = new ArrayList<>();
+    if (verb == null) {
+      lines.addAll(commandLine().getUsageMessage(Ansi.OFF).lines().toList());
+    } else {
+      lines.add("Usage: " + Cli.NAME + " " + verb + " " + verb.load().syntax().synopsis());
+      lines.add("'" + Cli.NAME + " " + verb + " --help' lists the options, with examples.");
+    }
+    return lines;
+  }
+
+  /** Prints two lines in the shape of the original's. */
+  static void showVersion(Output out, boolean json) {
+    String platform = System.getProperty("os.arch") + "-Java_" + Runtime.version().feature();
+    if (json) {
+      out.print(Json.ok(true).put("version", version()).put("platform", platform).toString());
+    } else {
+      out.print(
+          List.of(
+              "$CondorVersion: " + version() + " condor-cod $",
+              "$CondorPlatform: " + platform + " $"));
+    }
+  }
+
+  private static String version() {
+    try (InputStream in = Objects.requireNonNull(Help.class.getResourceAsStream("version.txt"))) {
+      return new String(in.readAllBytes(), UTF_8).strip();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

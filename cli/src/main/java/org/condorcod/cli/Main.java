@@ -1,0 +1,32 @@
+package org.condorcod.cli;
+
+import java.util.List;
+import picocli.CommandLine;
+
+/** The entry points of {@code condor_cod}. */
+public final class Main {
+  private Main() {}
+
+  /** Runs the command, and ends the process with its status. */
+  public static void main(String[] args) {
+    System.setProperty("picocli.disable.closures", "true"); // or it searches each jar for Groovy
+    Signals signals = Signals.ofProcess();
+    int status = 1;
+    try {
+      status = new Cli(Shell.ofProcess(), signals).run(List.of(args));
+    } finally {
+      signals.finish(status);
+    }
+    System.exit(status);
+  }
+
+  /** Runs the command on this process's streams, and returns its exit status. */
+  public static int run(String... args) {
+    return new Cli(Shell.ofProcess(), Signals.none()).run(List.of(args));
+  }
+
+  /** Every subcommand and option, for Picocli's man page and completion generators. */
+  public static CommandLine commandLine() {
+    return Help.commandLine();
+  }
+}

@@ -1,0 +1,71 @@
+package org.condorcod.cli;
+
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Turns INT, TERM and HUP into an interrupt of the working thread, and holds the process until that
+ * thread has cleaned up. The exit status is then 128 + the signal, unless the work succeeded.
+ */
+final class Signals implements Runnable {
+  /** Calls end by their own deadlines. This bounds a write to a pipe that nobody reads. */
+  private static final Duration LONGEST_CLEANUP = Duration.ofMinutes(5);
+
+  private final Thread worker = Thread.currentThread();
+  private final CountDownLatch finished = new CountDownLatch(1);
+  private volatile Duration delay = Duration.ZERO;
+  private volatile boolean received;
+  private volatile int status = 1;
+
+  private Signals() {}
+
+  /** Watches the process's signals on behalf of this thread. */
+  static Signals ofProcess() {
+    var signals = new Signals();
+    Runtime.getRuntime().addShutdownHook(new Thread(signals, "condor_cod-signal"));
+    return signals;
+  }
+
+  /** For a command that runs inside another program, which interrupts the thread instead. */
+  static Signals none() {
+    return new Signals();
+  }
+
+  /** Has the interrupt come this much later than the signal, so that a reply on its way is read. */
+  void delayInterrupt(Duration by) {
+    delay = by;
+  }
+
+  /** Whether the command has been told to stop. Clears the interrupt, so that it can clean up. */
+  boolean stopRequested() {
+    if (Thread.interrupted()) {
+      received = true;
+    }
+    return received;
+  }
+
+  void finish(int exitStatus) {
+    status = exitStatus;
+    finished.countDown();
+  }
+
+  /** The shutdown hook. */
+  @Override
+  public void run() {
+    if (finished.getCount() == 0) {
+      return;
+    }
+    received = true;
+    try {
+      if (!finished.await(delay.toMillis(), TimeUnit.MILLISECONDS)) {
+        worker.interrupt();
+      }
+      if (finished.await(LONGEST_CLEANUP.toMillis(), TimeUnit.MILLISECONDS) && status == 0) {
+        Runtime.getRuntime().halt(0); // or a script would take a claim that it holds for a failure
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

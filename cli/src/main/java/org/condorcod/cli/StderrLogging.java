@@ -1,0 +1,66 @@
+package org.condorcod.cli;
+
+import java.text.MessageFormat;
+import java.util.Locale;
+import java.util.ResourceBundle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends the library's warnings, and with {@code -debug} its protocol steps, to stderr. As the JVM's
+ * {@link System.LoggerFinder} it keeps java.util.logging from starting, which is slow.
+ */
+public final class StderrLogging extends System.LoggerFinder {
+  private record Sink(Output err, boolean debug, long startNanos) {}
+
+  // Static, because the JVM makes the one finder itself and hands it to nobody.
+  private static volatile @Nullable Sink sink;
+
+  /** For the service loader. */
+  public StderrLogging() {}
+
+  static void sendTo(Output err, boolean debug) {
+    sink = new Sink(err, debug, System.nanoTime());
+  }
+
+  @Override
+  public System.Logger getLogger(String name, Module module) {
+    return new Logger(name);
+  }
+
+  private record Logger(String name) implements System.Logger {
+    @Override
+    public String getName() {
+      return name;
+    }
+
+    @Override
+    public boolean isLoggable(Level level) {
+      Sink to = sink;
+      return to != null && (isWarning(level) || (to.debug() && name.startsWith("org.condorcod")));
+    }
+
+    @Override
+    public void log(
+        Level level, @Nullable ResourceBundle bundle, String message, @Nullable Throwable thrown) {
+      Sink to = sink;
+      if (to != null && isLoggable(level)) {
+        long millis = (System.nanoTime() - to.startNanos()) / 1_000_000;
+        String prefix = isWarning(level) ? "WARNING: " : "debug: " + millis + " ms: ";
+        String text = thrown == null ? message : message + ": " + thrown;
+        to.err().remark(prefix + Text.withoutKeys(text));
+      }
+    }
+
+    @Override
+    public void log(
+        Level level, @Nullable ResourceBundle bundle, String format, Object @Nullable ... values) {
+      boolean plain = values == null || values.length == 0;
+      String message = plain ? format : new MessageFormat(format, Locale.ROOT).format(values);
+      log(level, bundle, message, (Throwable) null);
+    }
+
+    private static boolean isWarning(Level level) {
+      return level.getSeverity() >= Level.WARNING.getSeverity();
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package org.condorcod.cli;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+
+/** What a subcommand takes, and what its help says. Each also takes --json, -debug and -help. */
+final class Syntax {
+  private final String synopsis;
+  private final String description;
+  private final List<Option> options = new ArrayList<>();
+  private final List<String> examples = new ArrayList<>();
+  private @Nullable String commandHelp;
+
+  /**
+   * Starts a syntax.
+   *
+   * @param synopsis what follows the subcommand's name in the usage line
+   * @param description a paragraph, to follow the summary in the subcommand table
+   */
+  Syntax(String synopsis, String description) {
+    this.synopsis = synopsis;
+    this.description = description;
+  }
+
+  Syntax with(Option... more) {
+    return with(List.of(more));
+  }
+
+  Syntax with(List<Option> more) {
+    options.addAll(more);
+    return this;
+  }
+
+  /** Takes a command line after the options. */
+  Syntax withCommand(String help) {
+    commandHelp = help;
+    return this;
+  }
+
+  /** Adds a line of shell to the help. */
+  Syntax example(String line) {
+    examples.add(line);
+    return this;
+  }
+
+  String synopsis() {
+    return synopsis;
+  }
+
+  String description() {
+    return description;
+  }
+
+  List<String> examples() {
+    return examples;
+  }
+
+  List<Option> options() {
+    List<Option> all = new ArrayList<>(options);
+    all.addAll(List.of(Option.JSON, Option.DEBUG, Option.HELP, Option.VERSION));
+    return all;
+  }
+
+  /** How many of the original's options this could be short for. */
+  int meanings(String abbreviation) {
+    int count = 0;
+    for (Option option : options()) {
+      if (option.original()
+          && abbreviation.length() > 1
+          && option.toString().startsWith(abbreviation)) {
+        count++;
+      }
+    }
+    return count;
+  }
+
+  /**
+   * Picocli's model. Its own abbreviations would cover {@code --long} names too, and so let a later
+   * option break a script; ours are further names, which help does without.
+   */
+  CommandSpec toSpec(boolean withAbbreviations) {
+    CommandSpec spec = CommandSpec.create().interpolateVariables(false);
+    spec.parser()
+        .expandAtFiles(false)
+        .posixClusteredShortOptionsAllowed(false)
+        .overwrittenOptionsAllowed(true)
+        .stopAtPositional(commandHelp != null);
+    for (Option option : options()) {
+      OptionSpec.Builder builder =
+          OptionSpec.builder(names(option, withAbbreviations))
+              .description(option.help())
+              .hidden(option.help().isEmpty())
+              .usageHelp(option.name().equals(Option.HELP.name()))
+              .versionHelp(option.name().equals(Option.VERSION.name()));
+      String label = option.label();
+      if (label != null) {
+        boolean isFile = !withAbbreviations && (label.equals("FILE") || label.equals("DIR"));
+        // Completion offers file names for options of that type.
+        builder.paramLabel(label).type(isFile ? File.class : String.class);
+      }
+      spec.addOption(builder.build());
+    }
+    if (commandHelp != null) {
+      spec.addPositional(
+          PositionalParamSpec.builder()
+              .paramLabel("COMMAND")
+              .description(commandHelp)
+              .arity("0..*")
+              .type(String[].class)
+              .build());
+    }
+    return spec;
+  }
+
+  private String[] names(Option option, boolean withAbbreviations) {
+    List<String> names = new ArrayList<>();
+    if (option.original()) {
+      String full = option.toString();
+      names.add(full);
+      for (int end = 2; withAbbreviations && end < full.length(); end++) {
+        if (meanings(full.substring(0, end)) == 1) {
+          names.add(full.substring(0, end));
+        }
+      }
+    }
+    names.add(option.longName());
+    return names.toArray(new String[0]);
+  }
+}
