@@ -1,117 +1,109 @@
 package org.condorcod.internal.config;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.StringTokenizer;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.text.Log;
 
-/** HTCondor's configuration, as a tool sees it. Immutable and thread-safe. */
+/**
+ * HTCondor's configuration, as a tool sees it. Immutable and thread-safe.
+ *
+ * <p>A value is expanded when it is read, so any getter may fail with {@code INVALID_CONFIG} or
+ * {@code LIMIT_EXCEEDED}, and a fault in a setting that nobody reads does no harm.
+ */
 public final class Config {
-  private final Map<String, String> environment;
-  private final Map<String, String> values = new HashMap<>();
-  private final Map<String, String> origins = new HashMap<>();
-  private final List<Path> files = new ArrayList<>();
+  private final Settings settings;
+  private final List<Path> files;
+  private final List<String> warnings;
 
-  private Config(Map<String, String> environment) {
-    this.environment = Map.copyOf(environment);
+  private Config(Settings settings, List<Path> files, List<String> warnings) {
+    this.settings = settings;
+    this.files = List.copyOf(files);
+    this.warnings = List.copyOf(warnings);
   }
 
-  /** Reads the file that the environment names, then its variables, then the overrides. */
+  /**
+   * Reads the files, then the {@code _CONDOR_} variables, then the overrides. Having no file is
+   * fine, and {@code CONDOR_CONFIG=ONLY_ENV} reads none. No command that a file names is run. Each
+   * of the {@link #warnings} is logged.
+   */
   public static Config load(Map<String, String> environment, Map<String, String> overrides) {
-    Config config = new Config(environment);
-    String root = environment.get("CONDOR_CONFIG");
-    if (root != null && !root.equalsIgnoreCase("ONLY_ENV")) {
-      config.read(Path.of(root));
-    }
-    environment.forEach(
-        (name, value) -> {
-          if (name.regionMatches(true, 0, "_CONDOR_", 0, 8)) {
-            config.define(name.substring(8), value, "the environment");
-          }
-        });
-    overrides.forEach((name, value) -> config.define(name, value, "an override"));
-    return config;
+    return load(environment, overrides, System.getProperty("user.name", ""));
   }
 
-  /** The expanded value; empty if unset or blank. */
-  public Optional<String> get(String name) {
-    String key = name.toUpperCase(Locale.ROOT);
-    StringBuilder text =
-        new StringBuilder(values.getOrDefault("TOOL." + key, values.getOrDefault(key, "")));
-    for (int at = text.indexOf("$("); at >= 0 && text.indexOf(")", at) > 0; ) {
-      int end = text.indexOf(")", at);
-      text.replace(at, end + 1, get(text.substring(at + 2, end)).orElse(""));
-      at = text.indexOf("$(");
+  static Config load(Map<String, String> environment, Map<String, String> overrides, String user) {
+    Settings settings = new Settings(environment, user);
+    Parser parser = new Parser(settings);
+    new Sources(settings, parser).readAll(overrides);
+    for (String warning : parser.warnings()) {
+      Log.of(Config.class).warn(warning);
     }
-    return Optional.of(text.toString().strip()).filter(value -> !value.isEmpty());
+    return new Config(settings, parser.files(), parser.warnings());
+  }
+
+  /** The expanded value, or HTCondor's default; empty if the setting is unset or blank. */
+  public Optional<String> get(String name) {
+    String value = new Macros(settings).value(name);
+    return value.isEmpty() ? Optional.empty() : Optional.of(value);
   }
 
   /** The value's items, which commas or white space separate. */
   public List<String> list(String name) {
-    List<String> items = new ArrayList<>();
-    for (var words = new StringTokenizer(get(name).orElse(""), ", \t"); words.hasMoreTokens(); ) {
-      items.add(words.nextToken());
-    }
-    return List.copyOf(items);
+    return Values.words(get(name).orElse(""));
   }
 
-  /** The value as a truth value. */
+  /** The value as a truth value, which may be written as an expression. */
   public boolean bool(String name, boolean fallback) {
-    return get(name).map(Boolean::parseBoolean).orElse(fallback);
+    Optional<String> text = get(name);
+    if (text.isEmpty()) {
+      return fallback;
+    }
+    Boolean value = Values.truth(text.get());
+    if (value == null) {
+      throw wrongType(name, text.get(), "true or false");
+    }
+    return value;
   }
 
-  /** The value as a whole number. */
+  /** The value as a whole number, which may be written as an expression. */
   public long integer(String name, long fallback) {
-    return get(name).map(Long::parseLong).orElse(fallback);
+    Optional<String> text = get(name);
+    if (text.isEmpty()) {
+      return fallback;
+    }
+    Number value = Values.number(text.get());
+    if (value == null) {
+      throw wrongType(name, text.get(), "a whole number");
+    }
+    return value.longValue();
   }
 
   /** A variable of the environment that this was loaded with. */
   public Optional<String> environment(String name) {
-    return Optional.ofNullable(environment.get(name));
+    return Optional.ofNullable(settings.environment().get(name));
   }
 
   /** The files that were read, in order. */
   public List<Path> files() {
-    return List.copyOf(files);
+    return files;
   }
 
-  /** What was passed over while reading. */
+  /** What was passed over while reading, such as a command whose output HTCondor would read. */
   public List<String> warnings() {
-    return List.of();
+    return warnings;
   }
 
-  /** Where the setting was last defined. */
+  /** Where the setting was last defined, such as "FILE, line 3"; empty for a default. */
   public Optional<String> origin(String name) {
-    return Optional.ofNullable(origins.get(name.toUpperCase(Locale.ROOT)));
+    return Optional.ofNullable(settings.origin(name));
   }
 
-  private void read(Path file) {
-    files.add(file);
-    try {
-      int number = 0;
-      for (String line : Files.readAllLines(file)) {
-        number++;
-        int equals = line.indexOf('=');
-        if (equals > 0 && !line.startsWith("#")) {
-          define(line.substring(0, equals), line.substring(equals + 1), file + ", line " + number);
-        }
-      }
-    } catch (IOException e) {
-      throw new CodException(Reason.FILE_ERROR, "Cannot read " + file + ": " + e, e);
-    }
-  }
-
-  private void define(String name, String value, String origin) {
-    String key = name.strip().toUpperCase(Locale.ROOT);
-    values.put(key, value.replace("$(" + key + ")", values.getOrDefault(key, "")));
-    origins.put(key, origin);
+  private CodException wrongType(String name, String text, String wanted) {
+    return new CodException(
+        Reason.INVALID_CONFIG,
+        settings.describe(name) + " is " + Values.quote(text) + ". Set it to " + wanted + ".");
   }
 }

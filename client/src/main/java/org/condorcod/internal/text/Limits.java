@@ -23,6 +23,24 @@ public final class Limits {
   /** Attributes in one ad. A slot's ad grows by up to eight for each COD claim. */
   public static final int AD_ATTRIBUTES = 200_000;
 
+  /** Bytes in one configuration file. */
+  public static final int CONFIG_FILE_BYTES = 4 << 20;
+
+  /** Configuration files read, a file counting each time that it is included. */
+  public static final int CONFIG_FILES = 2_000;
+
+  /** Levels of configuration files that include one another. */
+  public static final int CONFIG_INCLUDE_DEPTH = 20;
+
+  /** Levels of macros that name one another, and of conditionals inside one another. */
+  public static final int CONFIG_MACRO_DEPTH = 100;
+
+  /** Characters in one setting's value, once expanded. */
+  public static final int CONFIG_VALUE_CHARS = 1 << 20;
+
+  /** Characters handled in loading the configuration, or in expanding one setting. */
+  public static final int CONFIG_WORK = 16 << 20;
+
   /** Bytes in a file that holds an ad, and characters in one expression. */
   public static final int AD_BYTES = 4 << 20;
 
