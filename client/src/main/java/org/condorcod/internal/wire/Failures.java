@@ -44,7 +44,8 @@ public final class Failures {
         "The daemon at " + name(peer) + " closed the connection. Its log may say why.");
   }
 
-  static CodException limit(InetSocketAddress peer, String what, long limit) {
+  /** The peer went past a limit; {@code what} is its unit, as "bytes in a string". */
+  public static CodException limit(InetSocketAddress peer, String what, long limit) {
     return new CodException(
         Reason.LIMIT_EXCEEDED,
         "The peer at "

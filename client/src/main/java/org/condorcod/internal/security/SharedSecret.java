@@ -1,0 +1,20 @@
+package org.condorcod.internal.security;
+
+import org.condorcod.internal.wire.Cipher;
+import org.condorcod.internal.wire.Keystream;
+
+/** The outcome of a method that leaves both sides with a secret. Keys are wrapped in 3DES by it. */
+final class SharedSecret implements AuthMethod.Accepted {
+  private final byte[] secret;
+
+  SharedSecret(byte[] secret) {
+    this.secret = secret;
+  }
+
+  @Override
+  public byte[] unwrap(byte[] wrappedKey) {
+    byte[] key = wrappedKey.clone();
+    new Keystream(Cipher.TRIPLE_DES, secret, false).apply(key, 0, key.length);
+    return key;
+  }
+}
