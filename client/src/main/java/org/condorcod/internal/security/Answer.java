@@ -1,0 +1,90 @@
+package org.condorcod.internal.security;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.condorcod.classad.ClassAd;
+import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.wire.Cipher;
+import org.jspecify.annotations.Nullable;
+
+/** What a daemon made of our {@link Offer} and its own policy. */
+record Answer(ClassAd ad) {
+  boolean authentication() {
+    return isOn("Authentication");
+  }
+
+  boolean encryption() {
+    return isOn("Encryption");
+  }
+
+  boolean integrity() {
+    return isOn("Integrity");
+  }
+
+  /** The cipher that the daemon chose. One before 9.0 answers with a list, and uses the first. */
+  @Nullable Cipher cipher() {
+    List<Cipher> chosen = ciphers("CryptoMethods");
+    return chosen.isEmpty() ? null : chosen.get(0);
+  }
+
+  /** Those of the offered ciphers that the daemon has. */
+  List<Cipher> commonCiphers() {
+    return ciphers(ad.has("CryptoMethodsList") ? "CryptoMethodsList" : "CryptoMethods");
+  }
+
+  /** Whether the daemon's order of ciphers passed over AES, though it is our first choice. */
+  boolean passesOverAes(Offer offer) {
+    return offer.ciphers().indexOf(Cipher.AES) == 0
+        && cipher() != null
+        && cipher() != Cipher.AES
+        && commonCiphers().contains(Cipher.AES);
+  }
+
+  /** Whether there is to be a key, and no cipher for it. */
+  boolean lacksCipher() {
+    return cipher() == null && (encryption() || integrity());
+  }
+
+  /** Refuses terms that {@code wanted} does not allow. */
+  void check(Offer wanted, Policy policy, DaemonAddress from) {
+    String daemon = "The daemon at " + from;
+    policy.check("AUTHENTICATION", wanted.authentication(), authentication(), daemon);
+    if (lacksCipher() || (cipher() != null && Collections.disjoint(commonCiphers(), wanted.ciphers()))) {
+      throw policy.noCommonCipher(daemon, Offer.names(commonCiphers()));
+    }
+    // With AES a daemon turns both on, whatever either side asked for.
+    if (!(cipher() == Cipher.AES && encryption() && integrity())) {
+      policy.check("ENCRYPTION", wanted.encryption(), encryption(), daemon);
+      policy.check("INTEGRITY", wanted.integrity(), integrity(), daemon);
+    }
+  }
+
+  /** How long the session surely lasts, even if it lies idle. */
+  long lifetimeSeconds() {
+    try {
+      long duration = Integer.parseInt(ad.string("SessionDuration").orElse("0"));
+      long lease = ad.integer("SessionLease").orElse(0);
+      return lease > 0 ? Math.min(duration, lease) : duration;
+    } catch (NumberFormatException e) {
+      return 0;
+    }
+  }
+
+  private boolean isOn(String feature) {
+    return ad.string(feature).orElse("").equalsIgnoreCase("YES");
+  }
+
+  private List<Cipher> ciphers(String attribute) {
+    List<Cipher> ciphers = new ArrayList<>();
+    for (String name : Opening.items(ad, attribute)) {
+      Cipher.named(name).ifPresent(ciphers::add);
+    }
+    return ciphers;
+  }
+
+  @Override
+  public String toString() {
+    return String.join(", ", ad.toBuilder().remove("ECDHPublicKey").build().lines());
+  }
+}

@@ -1,0 +1,250 @@
+package org.condorcod.internal.security;
+
+import java.time.Duration;
+import java.util.function.BiConsumer;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.id.ClaimId;
+import org.condorcod.internal.text.Limits;
+import org.condorcod.internal.text.Log;
+import org.condorcod.internal.wire.Channel;
+import org.condorcod.internal.wire.Command;
+import org.condorcod.internal.wire.Deadline;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stages of sending one command. The request is written a second time only once the daemon has
+ * said that it does not know the session under which the first was sent.
+ */
+final class Call {
+  private static final Log LOG = Log.of(Call.class);
+
+  /** How long a reply may take before we ask whether the session was still good. */
+  private static final Duration PROMPT_REPLY = Duration.ofMillis(100);
+
+  private static final Duration PROBE_TIME = Duration.ofSeconds(5);
+
+  private final Daemon daemon;
+  private final Handshakes handshakes;
+  private final Command command;
+  private final Deadline deadline;
+
+  /** How much had come on the connection that carried the request, before the request. */
+  private long receivedBefore;
+
+  Call(Daemon daemon, Handshakes handshakes, Command command, Deadline deadline) {
+    this.daemon = daemon;
+    this.handshakes = handshakes;
+    this.command = command;
+    this.deadline = deadline;
+  }
+
+  Peer identify() {
+    Session kept = daemon.sessionFor(command, deadline);
+    if (kept != null) {
+      return kept.peer();
+    }
+    Link link = negotiate(Opening.CHECK);
+    link.channel().close();
+    return link.session().peer();
+  }
+
+  /** Sends the request under a negotiated session: a kept one, or else a new one. */
+  Link send(BiConsumer<Channel, Peer> request) {
+    while (true) {
+      Session kept = daemon.sessionFor(command, deadline);
+      if (kept == null) {
+        return deliver(negotiate(Opening.RUN), request);
+      }
+      Channel channel = handshakes.open();
+      Link link =
+          maySkipConfirmation(channel)
+              ? sendAtOnce(new Link(channel, kept), request)
+              : sendOnceConfirmed(channel, kept, request);
+      if (link != null) {
+        return link;
+      }
+      LOG.debug(() -> "The session is dead; authenticating afresh");
+      daemon.forget(kept);
+    }
+  }
+
+  /** Sends the request under the session that a claim id defines. */
+  Link send(ClaimId id, Session session, BiConsumer<Channel, Peer> request) {
+    Link link = null;
+    try {
+      if (session.confirmable()) {
+        link = handshakes.resume(handshakes.open(), session, Opening.RUN);
+      } else if (handshakes.knows(session, deadline)) {
+        link = new Link(handshakes.open(), session);
+        Resumption.unconfirmed(link.channel(), session, command, Opening.RUN);
+      }
+    } catch (CodException e) {
+      throw Handshakes.isHangUp(e) ? handshakes.explain(e) : e;
+    }
+    if (link == null) {
+      CodException stale = ClaimSession.stale(id);
+      // A hang-up, which is all that an old startd says, may also mean that it is not there.
+      CodException other = session.confirmable() ? stale : handshakes.explain(stale);
+      throw other.reason() == Reason.SECURITY_MISMATCH ? stale : other;
+    }
+    return deliver(link, request);
+  }
+
+  /**
+   * Ends the call. A daemon that has stopped authorizing a session hangs up without a word, so an
+   * unanswered session is dropped, and the next handshake hears the reason.
+   */
+  void end(Link link) {
+    link.channel().close();
+    if (alwaysAnswered() && link.channel().bytesReceived() == receivedBefore) {
+      daemon.forget(link.session());
+    }
+  }
+
+  private Link negotiate(Opening opening) {
+    CodException failure = null;
+    try {
+      Link link = handshakes.negotiate(opening);
+      daemon.keep(link.session());
+      return link;
+    } catch (CodException e) {
+      failure = e;
+      throw e;
+    } finally {
+      daemon.handshakeEnded(failure);
+    }
+  }
+
+  private @Nullable Link sendOnceConfirmed(
+      Channel channel, Session session, BiConsumer<Channel, Peer> request) {
+    Link link;
+    try {
+      link = handshakes.resume(channel, session, Opening.RUN);
+    } catch (CodException e) {
+      if (Handshakes.isHangUp(e)) {
+        return null;
+      }
+      throw e;
+    }
+    return link == null ? null : deliver(link, request);
+  }
+
+  /**
+   * Without the daemon's nonce, whoever records a connection could replay it; so we do without only
+   * on loopback, where nobody but root can listen. And only a reply shows that the request arrived.
+   */
+  private boolean maySkipConfirmation(Channel channel) {
+    return alwaysAnswered() && channel.peerAddress().getAddress().isLoopbackAddress();
+  }
+
+  private boolean alwaysAnswered() {
+    return command == Command.CA_AUTH_CMD || command == Command.QUERY_STARTD_ADS;
+  }
+
+  /** Sends everything in one write. Null if the daemon turns out not to know the session. */
+  private @Nullable Link sendAtOnce(Link link, BiConsumer<Channel, Peer> request) {
+    Channel channel = link.channel();
+    Session session = link.session();
+    long sentAt = System.nanoTime();
+    Resumption.unconfirmed(channel, session, command, Opening.RUN);
+    try {
+      write(link, request);
+      if (channel.awaitInput(PROMPT_REPLY)) {
+        channel.hasMore();
+        session.seenAlive();
+        return link;
+      }
+    } catch (CodException e) {
+      channel.close();
+      if (!HangUp.isSilent(channel, e)) {
+        throw afterWriting(e, channel.bytesSent() > 0);
+      }
+      if (isDead(session, deadline)) {
+        return null;
+      }
+      throw afterHangUp(session, e);
+    }
+    if (!session.seenAliveSince(sentAt) && isDead(session, deadline.atMost(PROBE_TIME))) {
+      // A daemon that answered and then restarted must still be heard.
+      if (!hasReply(channel)) {
+        channel.close();
+        return null;
+      }
+    }
+    return link;
+  }
+
+  private static boolean hasReply(Channel channel) {
+    try {
+      return channel.awaitInput(Duration.ZERO) && channel.bytesReceived() > 0;
+    } catch (CodException e) {
+      return false;
+    }
+  }
+
+  /**
+   * Whether the daemon says that it does not know a session that has not expired. It has then
+   * restarted: before our request, which it could not read, or after, which undid the request.
+   */
+  private boolean isDead(Session session, Deadline within) {
+    try {
+      return !handshakes.knows(session, within) && !session.expired();
+    } catch (CodException e) {
+      LOG.debug(() -> "Cannot tell whether the session is still good: " + e.getMessage());
+      return false;
+    }
+  }
+
+  /** A new handshake shows whether the daemon is gone, or no longer lets us in. */
+  private CodException afterHangUp(Session session, CodException hangUp) {
+    daemon.forget(session);
+    try {
+      Link fresh = handshakes.negotiate(Opening.CHECK);
+      fresh.channel().close();
+      daemon.keep(fresh.session());
+    } catch (CodException e) {
+      if (e.reason() == Reason.NOT_AUTHORIZED || e.reason() == Reason.DAEMON_NOT_FOUND) {
+        return e;
+      }
+    }
+    return afterWriting(hangUp, true);
+  }
+
+  private Link deliver(Link link, BiConsumer<Channel, Peer> request) {
+    long sentBefore = link.channel().bytesSent();
+    try {
+      write(link, request);
+      return link;
+    } catch (CodException e) {
+      throw afterWriting(e, link.channel().bytesSent() > sentBefore);
+    }
+  }
+
+  private void write(Link link, BiConsumer<Channel, Peer> request) {
+    Channel channel = link.channel();
+    boolean written = false;
+    try {
+      receivedBefore = channel.bytesReceived();
+      channel.limitMessages(Limits.MESSAGE_BYTES);
+      channel.hold();
+      request.accept(channel, link.session().peer());
+      channel.flush();
+      written = true;
+      LOG.debug(() -> "Sent " + command + " to " + daemon.address());
+    } finally {
+      if (!written) {
+        channel.close();
+      }
+    }
+  }
+
+  private static CodException afterWriting(CodException failure, boolean anythingSent) {
+    return anythingSent
+        ? new CodException(
+            Reason.OUTCOME_UNKNOWN,
+            failure.getMessage() + " The command may have been carried out.",
+            failure)
+        : failure;
+  }
+}

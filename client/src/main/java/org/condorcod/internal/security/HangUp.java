@@ -1,0 +1,101 @@
+package org.condorcod.internal.security;
+
+import java.util.Optional;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.text.Log;
+import org.condorcod.internal.wire.Channel;
+import org.condorcod.internal.wire.Command;
+import org.condorcod.internal.wire.Deadline;
+import org.condorcod.internal.wire.SharedPort;
+
+/**
+ * Finds out why a daemon hung up on an offer. It does so without a word if the policies conflict or
+ * if it does not serve the command, and so does a shared port that has no such daemon behind it.
+ * Offers that are ever harder to refuse tell these apart; none is followed up.
+ */
+final class HangUp {
+  private static final Log LOG = Log.of(HangUp.class);
+
+  private final Policy policy;
+  private final Route route;
+  private final DaemonAddress to;
+  private final Deadline deadline;
+
+  HangUp(Policy policy, Route route, DaemonAddress to, Deadline deadline) {
+    this.policy = policy;
+    this.route = route;
+    this.to = to;
+    this.deadline = deadline;
+  }
+
+  /** The cause, or {@code symptom} if none shows. */
+  CodException explain(Offer refused, CodException symptom) {
+    LOG.debug(() -> "Asking " + to + " again, to learn why it refused the offer");
+    try {
+      Offer lenient = refused.lenient();
+      Optional<Answer> answer = ask(to, lenient);
+      if (answer.isPresent()) {
+        answer.get().check(refused, policy, to);
+        return symptom;
+      }
+      Offer harmless = lenient.with(Command.DC_NOP_READ);
+      if (ask(to, harmless).isPresent()) {
+        // Or the daemon came up just now.
+        return ask(to, lenient).isPresent() ? symptom : notServed(to, refused.command());
+      }
+      Optional<String> id = to.sharedPortId();
+      return id.isPresent() && ask(to.withSharedPortId(SharedPort.SELF), harmless).isPresent()
+          ? gone(id.get())
+          : symptom;
+    } catch (CodException e) {
+      return e.reason() == Reason.SECURITY_MISMATCH || e.reason() == Reason.CANCELLED ? e : symptom;
+    }
+  }
+
+  /** Empty if the daemon hangs up on this too. */
+  private Optional<Answer> ask(DaemonAddress daemon, Offer offer) {
+    try (Channel channel = route.open(daemon, deadline)) {
+      try {
+        return Optional.of(new Negotiation(policy, daemon, channel, offer).propose(Opening.CHECK));
+      } catch (CodException e) {
+        if (isSilent(channel, e)) {
+          return Optional.empty();
+        }
+        throw e;
+      }
+    }
+  }
+
+  /** Whether the peer hung up before it had said anything. */
+  static boolean isSilent(Channel channel, CodException failure) {
+    return failure.reason() == Reason.CONNECTION_LOST && channel.bytesReceived() == 0;
+  }
+
+  static CodException notServed(DaemonAddress to, Command command) {
+    return new CodException(
+        Reason.DAEMON_NOT_FOUND,
+        "The daemon at "
+            + to
+            + " does not serve "
+            + command
+            + ", so it is not the one that we want."
+            + (to.sharedPortId().isEmpty()
+                ? " An address with no sock= reaches a shared port's default daemon, usually the"
+                    + " collector."
+                : "")
+            + " Give the startd's full address, or its name and pool.");
+  }
+
+  private CodException gone(String id) {
+    return new CodException(
+        Reason.DAEMON_NOT_FOUND,
+        "The daemon that sock="
+            + id
+            + " names is gone: the shared port at "
+            + to
+            + " answers, but has no such daemon behind it. It has stopped, or has come back under"
+            + " another name; look up its current address with condor_status.");
+  }
+}

@@ -1,0 +1,174 @@
+package org.condorcod.internal.security;
+
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.condorcod.classad.ClassAd;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.security.AuthMethod.Accepted;
+import org.condorcod.internal.security.Authentication.Success;
+import org.condorcod.internal.text.Log;
+import org.condorcod.internal.wire.Channel;
+import org.condorcod.internal.wire.Cipher;
+import org.condorcod.internal.wire.Command;
+import org.condorcod.internal.wire.Failures;
+import org.condorcod.internal.wire.Protection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The making of a new session on one connection: offer, answer, authentication, key, verdict
+ * (condor_secman.cpp; the daemon's side is daemon_command.cpp).
+ */
+final class Negotiation {
+  private static final Log LOG = Log.of(Negotiation.class);
+
+  private final Policy policy;
+  private final DaemonAddress to;
+  private final Channel channel;
+  private final Offer offer;
+  private final KeyExchange keyExchange = new KeyExchange();
+  private final long startMillis = System.currentTimeMillis();
+
+  Negotiation(Policy policy, DaemonAddress to, Channel channel, Offer offer) {
+    this.policy = policy;
+    this.to = to;
+    this.channel = channel;
+    this.offer = offer;
+  }
+
+  /** Sends the offer, and returns the daemon's answer. */
+  Answer propose(Opening opening) {
+    long seconds = policy.sessionDuration().toSeconds();
+    LOG.debug(() -> "Offering " + to + " a new session: " + offer);
+    opening.write(
+        channel,
+        offer.command(),
+        offer
+            .attributes()
+            .set("SessionDuration", Long.toString(seconds))
+            .set("SessionLease", seconds)
+            .set("ECDHPublicKey", keyExchange.publicKey()));
+    Answer answer = new Answer(Opening.readAnswer(channel));
+    LOG.debug(() -> "The daemon answers: " + answer);
+    return answer;
+  }
+
+  /** Goes on from an answer to this negotiation's own offer, and leaves the channel protected. */
+  Session complete(Answer answer) {
+    answer.check(offer, policy, to);
+    Success success = null;
+    if (answer.authentication()) {
+      boolean required =
+          offer.authentication() == Level.REQUIRED || answer.ad().bool("AuthRequired").orElse(true);
+      success =
+          new Authentication(policy, channel, new AuthMethod.Server(to, answer.ad()))
+              .run(required)
+              .orElse(null);
+    }
+    Protection protection = agreeOnKey(answer, success);
+    if (protection != null) {
+      channel.protect(protection);
+      LOG.debug(() -> "Agreed on a key: " + protection);
+    }
+    String method = success == null ? "" : success.method().name();
+    ClassAd verdict = Opening.readAnswer(channel);
+    String user = verdict.string("User").orElse("");
+    String code = verdict.string("ReturnCode").orElse("AUTHORIZED");
+    LOG.debug(() -> "The daemon knows us as " + user + ": " + code);
+    if (!code.equals("AUTHORIZED")) {
+      throw code.equals("CMD_NOT_FOUND")
+          ? HangUp.notServed(to, offer.command())
+          : denied(user, method);
+    }
+    return new Session(
+        verdict.string("Sid").orElse(""),
+        protection,
+        user,
+        answer.ad().string("RemoteVersion").orElse(""),
+        method,
+        commands(verdict, success != null),
+        startMillis + 1000 * Math.min(policy.sessionDuration().toSeconds(), answer.lifetimeSeconds()));
+  }
+
+  private @Nullable Protection agreeOnKey(Answer answer, @Nullable Success success) {
+    boolean encryption = answer.encryption();
+    boolean integrity = answer.integrity();
+    Cipher cipher = answer.cipher();
+    byte[] key = success == null ? null : receiveKey(success.outcome(), cipher);
+    Optional<String> peerKey = answer.ad().string("ECDHPublicKey");
+    if (cipher != null && peerKey.isPresent()) {
+      key = keyExchange.sessionKey(peerKey.get(), cipher);
+    }
+    if (cipher == null || key == null) {
+      if (encryption || integrity) {
+        throw Failures.protocol(channel.peerAddress(), "agreed to protect the session, with no key");
+      }
+      return null;
+    }
+    if (!offer.ciphers().contains(cipher)) {
+      throw policy.noCommonCipher("The daemon at " + to, cipher.wireName());
+    }
+    return new Protection(cipher, key, encryption, integrity);
+  }
+
+  /** After authentication a daemon says whether it has chosen a key, as those without ECDH do. */
+  private byte @Nullable [] receiveKey(Accepted authentication, @Nullable Cipher cipher) {
+    boolean hasKey = channel.getInt() != 0;
+    channel.finishMessage();
+    if (!hasKey) {
+      return null;
+    }
+    long length = channel.getInt();
+    long cipherCode = channel.getInt();
+    channel.getInt(); // The key's own lifetime, which HTCondor never sets.
+    byte[] key = authentication.unwrap(channel.getBytes((int) channel.getInt()));
+    channel.finishMessage();
+    if (cipher == null) {
+      return null;
+    }
+    if (cipherCode != cipher.code() || length != Keys.length(cipher) || key.length < length) {
+      throw Failures.protocol(channel.peerAddress(), "sent a key that does not fit its cipher");
+    }
+    return Arrays.copyOf(key, (int) length);
+  }
+
+  /** The daemon lists every command of the level that it has let us in at, and of those below. */
+  private Set<Command> commands(ClassAd verdict, boolean authenticated) {
+    Set<Command> commands = EnumSet.of(offer.command());
+    List<String> valid = Opening.items(verdict, "ValidCommands");
+    for (Command command : Command.values()) {
+      if (valid.contains(Integer.toString(command.code()))
+          && (authenticated || command != Command.CA_AUTH_CMD)) {
+        commands.add(command);
+      }
+    }
+    return commands;
+  }
+
+  private CodException denied(String user, String method) {
+    String level = offer.command().access().name();
+    return new CodException(
+        Reason.NOT_AUTHORIZED,
+        "The daemon at "
+            + to
+            + " denies "
+            + level
+            + " access to "
+            + (user.isEmpty() ? "us" : user)
+            + (method.isEmpty() ? " (not authenticated)" : " (authenticated by " + method + ")")
+            + " from "
+            + channel.localAddress().getAddress().getHostAddress()
+            + ". Its administrator can add that identity to ALLOW_"
+            + level
+            + ", or take it out of DENY_"
+            + level
+            + (method.equals(Method.IDTOKENS.name())
+                ? "; a token with a limited scope must include " + level + "."
+                : "."));
+  }
+
+}

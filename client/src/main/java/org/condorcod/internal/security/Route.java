@@ -1,0 +1,11 @@
+package org.condorcod.internal.security;
+
+import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.wire.Channel;
+import org.condorcod.internal.wire.Deadline;
+
+/** A way to reach daemons. */
+interface Route {
+  /** A new connection to that daemon, ready for the handshake. */
+  Channel open(DaemonAddress to, Deadline deadline);
+}

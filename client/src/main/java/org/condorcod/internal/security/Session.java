@@ -1,0 +1,115 @@
+package org.condorcod.internal.security;
+
+import java.util.Set;
+import org.condorcod.internal.wire.Channel;
+import org.condorcod.internal.wire.Command;
+import org.condorcod.internal.wire.Protection;
+import org.jspecify.annotations.Nullable;
+
+/** A security session: what it takes to skip authentication on a later connection. */
+final class Session {
+  private final String id;
+  private final @Nullable Protection protection;
+  private final Peer peer;
+  private final Set<Command> commands;
+  private final long expiresAtMillis;
+
+  private byte @Nullable [] credential;
+  private volatile long lastAliveNanos = System.nanoTime();
+
+  Session(
+      String id,
+      @Nullable Protection protection,
+      String user,
+      String version,
+      String method,
+      Set<Command> commands,
+      long expiresAtMillis) {
+    this.id = id;
+    this.protection = protection;
+    this.commands = commands;
+    this.expiresAtMillis = expiresAtMillis;
+    this.peer =
+        protection == null
+            ? new Peer(user, version, method, "", false, false)
+            : new Peer(
+                user,
+                version,
+                method,
+                protection.cipher().wireName(),
+                protection.encrypted(),
+                protection.integrity());
+  }
+
+  String id() {
+    return id;
+  }
+
+  @Nullable Protection protection() {
+    return protection;
+  }
+
+  Peer peer() {
+    return peer;
+  }
+
+  Set<Command> commands() {
+    return commands;
+  }
+
+  /** On the wall clock, since sessions outlive the process. The daemon keeps them 20 s longer. */
+  long expiresAtMillis() {
+    return expiresAtMillis;
+  }
+
+  boolean expired() {
+    return System.currentTimeMillis() >= expiresAtMillis;
+  }
+
+  boolean serves(Command command) {
+    return commands.contains(command) && !expired();
+  }
+
+  /** Whether the daemon will say if it knows the session. Before 9.9 it can only hang up. */
+  boolean confirmable() {
+    String version = peer.version();
+    int start = version.indexOf(' ') + 1;
+    int major = number(version, start);
+    return major > 9 || (major == 9 && number(version, version.indexOf('.', start) + 1) >= 9);
+  }
+
+  /**
+   * A digest of the credential behind this session. It is taken once, when the session is made or
+   * loaded, so that a credential which is swapped later is not taken for it.
+   */
+  synchronized byte[] credential(Policy policy) {
+    if (credential == null) {
+      Method method = Method.named(peer.method()).filter(policy::allows).orElse(null);
+      credential = Keys.sha256(method == null ? "" : policy.implementation(method).credential());
+    }
+    return credential;
+  }
+
+  /** Notes that the daemon has just shown that it knows the session. */
+  void seenAlive() {
+    lastAliveNanos = System.nanoTime();
+  }
+
+  boolean seenAliveSince(long nanos) {
+    return lastAliveNanos - nanos > 0;
+  }
+
+  void protect(Channel channel) {
+    if (protection != null) {
+      channel.protect(protection);
+    }
+  }
+
+  private static int number(String text, int start) {
+    int value = 0;
+    for (int i = start; i < text.length() && Character.isDigit(text.charAt(i)); i++) {
+      value = 10 * value + Character.digit(text.charAt(i), 10);
+    }
+    return value;
+  }
+}
