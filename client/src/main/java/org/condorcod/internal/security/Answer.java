@@ -50,7 +50,8 @@ record Answer(ClassAd ad) {
   void check(Offer wanted, Policy policy, DaemonAddress from) {
     String daemon = "The daemon at " + from;
     policy.check("AUTHENTICATION", wanted.authentication(), authentication(), daemon);
-    if (lacksCipher() || (cipher() != null && Collections.disjoint(commonCiphers(), wanted.ciphers()))) {
+    if (lacksCipher()
+        || (cipher() != null && Collections.disjoint(commonCiphers(), wanted.ciphers()))) {
       throw policy.noCommonCipher(daemon, Offer.names(commonCiphers()));
     }
     // With AES a daemon turns both on, whatever either side asked for.

@@ -99,18 +99,21 @@ final class Authentication {
   }
 
   private CodException failure() {
-    StringBuilder message = new StringBuilder("Cannot authenticate with " + server.address() + ".");
-    boolean anySupported = false;
-    for (Map.Entry<Method, String> failure : failures.entrySet()) {
-      message.append("\n  ").append(failure.getKey()).append(": ").append(failure.getValue());
-      anySupported |= failure.getKey().supported();
-    }
-    message.append(
-        anySupported
+    String nextStep =
+        failures.keySet().stream().anyMatch(Method::supported)
             ? "\nThese are all the methods that the daemon accepts. Mend one, or ask its"
                 + " administrator for a token."
             : "\nThe daemon accepts no method that this client has. Ask its administrator to add"
-                + " IDTOKENS, SSL or FS to its SEC_DEFAULT_AUTHENTICATION_METHODS.");
-    return new CodException(Reason.AUTHENTICATION_FAILED, message.toString());
+                + " IDTOKENS, SSL or FS to its SEC_DEFAULT_AUTHENTICATION_METHODS.";
+    return new CodException(
+        Reason.AUTHENTICATION_FAILED,
+        "Cannot authenticate with " + server.address() + "." + failures() + nextStep);
+  }
+
+  /** A line for each method that has not worked, each after a line break. */
+  String failures() {
+    StringBuilder lines = new StringBuilder();
+    failures.forEach((method, why) -> lines.append("\n  " + method + ": " + why));
+    return lines.toString();
   }
 }

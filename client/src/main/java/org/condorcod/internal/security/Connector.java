@@ -42,8 +42,8 @@ public final class Connector implements AutoCloseable {
    * Connects, authenticates or resumes a session, and has {@code request} write the command's
    * messages. It is called again if the daemon provably did not get the first.
    *
-   * <p>If the daemon may have acted on the request, the failure is {@code OUTCOME_UNKNOWN}, with the
-   * underlying one as its cause. Any other reason means that it did not, or has died since.
+   * <p>If the daemon may have acted on the request, the failure is {@code OUTCOME_UNKNOWN}, with
+   * the underlying one as its cause. Any other reason means that it did not, or has died since.
    *
    * @param underSessionOf an id whose own session, if it has one, is used in place of a credential;
    *     a stale one is {@code CLAIM_NOT_FOUND}

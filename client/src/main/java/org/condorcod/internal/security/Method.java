@@ -62,6 +62,8 @@ enum Method {
   AuthMethod create(Config config, @Nullable String onlyTokens) {
     return switch (this) {
       case FS -> new FsMethod(config);
+      case IDTOKENS -> new TokenMethod(config, onlyTokens);
+      case SSL -> new SslMethod(config);
       case CLAIMTOBE -> new ClaimToBeMethod(config);
       default -> throw new IllegalStateException(name() + " is not supported");
     };

@@ -60,14 +60,13 @@ final class Negotiation {
   /** Goes on from an answer to this negotiation's own offer, and leaves the channel protected. */
   Session complete(Answer answer) {
     answer.check(offer, policy, to);
+    Authentication authentication =
+        new Authentication(policy, channel, new AuthMethod.Server(to, answer.ad()));
     Success success = null;
     if (answer.authentication()) {
       boolean required =
           offer.authentication() == Level.REQUIRED || answer.ad().bool("AuthRequired").orElse(true);
-      success =
-          new Authentication(policy, channel, new AuthMethod.Server(to, answer.ad()))
-              .run(required)
-              .orElse(null);
+      success = authentication.run(required).orElse(null);
     }
     Protection protection = agreeOnKey(answer, success);
     if (protection != null) {
@@ -82,7 +81,7 @@ final class Negotiation {
     if (!code.equals("AUTHORIZED")) {
       throw code.equals("CMD_NOT_FOUND")
           ? HangUp.notServed(to, offer.command())
-          : denied(user, method);
+          : denied(user, method, authentication.failures());
     }
     return new Session(
         verdict.string("Sid").orElse(""),
@@ -91,7 +90,8 @@ final class Negotiation {
         answer.ad().string("RemoteVersion").orElse(""),
         method,
         commands(verdict, success != null),
-        startMillis + 1000 * Math.min(policy.sessionDuration().toSeconds(), answer.lifetimeSeconds()));
+        startMillis
+            + 1000 * Math.min(policy.sessionDuration().toSeconds(), answer.lifetimeSeconds()));
   }
 
   private @Nullable Protection agreeOnKey(Answer answer, @Nullable Success success) {
@@ -105,7 +105,8 @@ final class Negotiation {
     }
     if (cipher == null || key == null) {
       if (encryption || integrity) {
-        throw Failures.protocol(channel.peerAddress(), "agreed to protect the session, with no key");
+        throw Failures.protocol(
+            channel.peerAddress(), "agreed to protect the session, with no key");
       }
       return null;
     }
@@ -149,7 +150,7 @@ final class Negotiation {
     return commands;
   }
 
-  private CodException denied(String user, String method) {
+  private CodException denied(String user, String method, String failures) {
     String level = offer.command().access().name();
     return new CodException(
         Reason.NOT_AUTHORIZED,
@@ -168,7 +169,7 @@ final class Negotiation {
             + level
             + (method.equals(Method.IDTOKENS.name())
                 ? "; a token with a limited scope must include " + level + "."
-                : "."));
+                : ".")
+            + (failures.isEmpty() ? "" : " Other methods might have shown who we are:" + failures));
   }
-
 }

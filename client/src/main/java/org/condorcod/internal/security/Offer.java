@@ -8,7 +8,11 @@ import org.condorcod.internal.wire.Command;
 
 /** The terms on which we ask for a new session for a command (condor_secman.cpp). */
 record Offer(
-    Command command, Level authentication, Level encryption, Level integrity, List<Cipher> ciphers) {
+    Command command,
+    Level authentication,
+    Level encryption,
+    Level integrity,
+    List<Cipher> ciphers) {
 
   /** Terms that no daemon's policy conflicts with, so that its answer shows that policy. */
   Offer lenient() {

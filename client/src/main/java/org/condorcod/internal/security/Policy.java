@@ -38,7 +38,7 @@ final class Policy {
     List<String> methodNames =
         onlyTokens != null
             ? List.of("IDTOKENS")
-            : list("AUTHENTICATION_METHODS", List.of("FS"));
+            : list("AUTHENTICATION_METHODS", List.of("FS", "IDTOKENS", "SSL"));
     for (String name : methodNames) {
       Optional<Method> method = Method.named(name);
       if (method.isPresent() && method.get().supported()) {

@@ -86,7 +86,8 @@ final class SessionFormat {
     for (Command command : session.commands()) {
       out.writeInt(command.code());
     }
-    out.writeLong(Math.min(session.expiresAtMillis(), System.currentTimeMillis() + LIFETIME_MILLIS));
+    out.writeLong(
+        Math.min(session.expiresAtMillis(), System.currentTimeMillis() + LIFETIME_MILLIS));
   }
 
   private static Session read(DataInputStream in) throws IOException {

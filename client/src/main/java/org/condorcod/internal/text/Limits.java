@@ -14,6 +14,9 @@ public final class Limits {
   /** Bytes in one message of a security handshake. */
   public static final int HANDSHAKE_MESSAGE_BYTES = 2 << 20;
 
+  /** Daemons whose sessions a client keeps. The one least recently used gives way to a new one. */
+  public static final int DAEMONS_REMEMBERED = 20_000;
+
   /** Bytes in one string from a peer. */
   public static final int WIRE_STRING_BYTES = 4 << 20;
 

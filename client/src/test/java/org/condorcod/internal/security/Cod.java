@@ -1,0 +1,89 @@
+package org.condorcod.internal.security;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.condorcod.classad.ClassAd;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.config.Config;
+import org.condorcod.internal.wire.Command;
+import org.condorcod.internal.wire.Deadline;
+
+/** The least of COD that it takes to try a {@link Connector}. */
+final class Cod {
+  static final ClassAd REQUEST =
+      ClassAd.builder().set("Command", "CA_REQUEST_CLAIM").set("ClaimType", "COD").build();
+
+  private Cod() {}
+
+  static Deadline soon() {
+    return Deadline.after(Duration.ofSeconds(60));
+  }
+
+  /** A configuration of nothing but those settings, each as {@code NAME=value}. */
+  static Config config(String... settings) {
+    Map<String, String> overrides = new HashMap<>();
+    for (String setting : settings) {
+      String[] parts = setting.split("=", 2);
+      overrides.put(parts[0], parts[1]);
+    }
+    return Config.load(Map.of("CONDOR_CONFIG", "ONLY_ENV", "HOME", "/nonexistent"), overrides);
+  }
+
+  static Connector connector(String... settings) {
+    return new Connector(config(settings), null, null);
+  }
+
+  static Connection send(Connector connector, DaemonAddress to, ClassAd ad, Deadline deadline) {
+    return connector.send(
+        to,
+        Command.CA_AUTH_CMD,
+        null,
+        deadline,
+        (channel, peer) -> {
+          channel.putAd(ad);
+          channel.endMessage();
+        });
+  }
+
+  static ClassAd ask(Connector connector, DaemonAddress to, ClassAd ad) {
+    try (Connection connection = send(connector, to, ad, soon())) {
+      return Opening.readAnswer(connection.channel());
+    }
+  }
+
+  static ClassAd release(ClassAd grant) {
+    return ClassAd.builder()
+        .set("Command", "CA_RELEASE_CLAIM")
+        .set("ClaimId", grant.string("ClaimId").orElseThrow())
+        .set("VacateType", "Graceful")
+        .build();
+  }
+
+  /** Requests a claim and releases it, and returns what the handshake settled. */
+  static Peer cycle(Connector connector, DaemonAddress to) {
+    ClassAd grant;
+    Peer peer;
+    try (Connection connection = send(connector, to, REQUEST, soon())) {
+      grant = Opening.readAnswer(connection.channel());
+      peer = connection.peer();
+    }
+    assertThat(grant.string("Result")).as("%s", grant.string("ErrorString")).contains("Success");
+    assertThat(ask(connector, to, release(grant)).string("Result")).contains("Success");
+    return peer;
+  }
+
+  /** The message of the failure, which must have that reason. */
+  static String failure(Reason reason, ThrowingCallable call) {
+    CodException failure = catchThrowableOfType(CodException.class, call);
+    assertThat(failure).as("the call's failure").isNotNull();
+    assertThat(failure.reason()).as(failure.getMessage()).isEqualTo(reason);
+    return failure.getMessage();
+  }
+}
