@@ -108,7 +108,8 @@ public final class Evaluator {
     if (value == null && reference.name().equalsIgnoreCase("CurrentTime")) {
       return Functions.call("time", List.of(), budget);
     }
-    return orUndefined(value == null ? otherSide(scope).find(reference.name()) : value);
+    boolean tryOtherSide = value == null && scope.outer == null; // not from a nested ad
+    return orUndefined(tryOtherSide ? otherSide(scope).find(reference.name()) : value);
   }
 
   private @Nullable Scope namedScope(Node node, Scope scope) {

@@ -98,9 +98,12 @@ final class Functions {
         };
     Value result =
         numbers.stream().reduce(combine).orElse(name.equals("sum") ? new Int(0) : UNDEFINED);
-    return name.equals("avg")
-        ? Operations.binary(Operator.DIVIDE, result, new Real(numbers.size()))
-        : result;
+    if (name.equals("avg")) {
+      return Operations.binary(Operator.DIVIDE, result, new Real(numbers.size()));
+    } else if (numbers.stream().anyMatch(Real.class::isInstance)) {
+      return Conversions.real(result);
+    }
+    return numbers.size() > 1 ? Conversions.integer(result) : result;
   }
 
   private static Value member(Operator same, Value wanted, Value list, Budget budget) {
@@ -115,10 +118,10 @@ final class Functions {
   }
 
   private static Value power(Value base, Value exponent) {
-    if (!Operations.isNumber(base) || !Operations.isNumber(exponent)) {
+    if (!(Conversions.real(base) instanceof Real x && Conversions.real(exponent) instanceof Real y)) {
       return ERROR;
     }
-    double power = Math.pow(Conversions.toDouble(base), Conversions.toDouble(exponent));
+    double power = Math.pow(x.value(), y.value());
     return base instanceof Int && exponent instanceof Int whole && whole.value() >= 0
         ? new Int((long) power)
         : new Real(power);

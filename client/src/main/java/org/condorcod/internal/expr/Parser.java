@@ -145,7 +145,7 @@ public final class Parser {
     return node;
   }
 
-  /** {@code ?:} binds more tightly than a sign does. */
+  /** {@code ?:} binds more tightly than a sign does, as in HTCondor 25. In 23 it binds loosely. */
   private Node orElse() {
     Node first = postfix();
     List<Node.Step> steps = new ArrayList<>(0);

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.StringTokenizer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.condorcod.internal.expr.Value.Bool;
 import org.condorcod.internal.expr.Value.Int;
 import org.condorcod.internal.expr.Value.Items;
@@ -43,12 +44,10 @@ final class TextFunctions {
       case "stricmp" -> converted(2, s -> order(lower(s.get(0)), lower(s.get(1))));
       case "regexp" ->
           strings(2, 3, s -> Regexp.find(s.get(0), s.get(1), s.size() > 2 ? s.get(2) : "", budget));
-      case "split" ->
-          strings(1, 2, s -> new Items(list(s, 0, 1).stream().<Value>map(Text::new).toList()));
-      case "stringlistsize" -> strings(1, 2, s -> new Int(list(s, 0, 1).size()));
-      case "stringlistmember" -> strings(2, 3, s -> new Bool(list(s, 1, 2).contains(s.get(0))));
-      case "stringlistimember" ->
-          strings(2, 3, s -> new Bool(lower(list(s, 1, 2)).contains(lower(s.get(0)))));
+      case "split" -> ofList(items -> new Items(items.stream().<Value>map(Text::new).toList()));
+      case "stringlistsize" -> ofList(items -> new Int(items.size()));
+      case "stringlistmember" -> listMember(UnaryOperator.identity());
+      case "stringlistimember" -> listMember(TextFunctions::lower);
       case "stringlistsintersect" ->
           strings(
               2,
@@ -80,6 +79,23 @@ final class TextFunctions {
     }
     List<Value> texts = arguments.stream().map(Conversions::text).toList();
     return new TextFunctions(texts, budget).strings(count, count, function);
+  }
+
+  private Value ofList(Function<List<String>, Value> function) {
+    return arguments.contains(UNDEFINED) ? ERROR : strings(1, 2, s -> function.apply(list(s, 0, 1)));
+  }
+
+  /** An undefined item or list counts as empty, unless both are. */
+  private Value listMember(UnaryOperator<String> fold) {
+    if (arguments.size() >= 2 && arguments.get(0) == UNDEFINED && arguments.get(1) == UNDEFINED) {
+      return UNDEFINED;
+    }
+    List<Value> defined = arguments.stream().map(a -> a == UNDEFINED ? new Text("") : a).toList();
+    return new TextFunctions(defined, budget)
+        .strings(
+            2,
+            3,
+            s -> new Bool(list(s, 1, 2).stream().map(fold).anyMatch(fold.apply(s.get(0))::equals)));
   }
 
   private Value concatenate() {
@@ -129,9 +145,8 @@ final class TextFunctions {
         && arguments.get(1) instanceof Int offset
         && length instanceof Int count) {
       byte[] bytes = text.value().getBytes(UTF_8);
-      int start = clamp(offset.value() + (offset.value() < 0 ? bytes.length : 0), bytes.length);
-      int rest = bytes.length - start;
-      int taken = clamp(count.value() + (count.value() < 0 ? rest : 0), rest);
+      int start = position((int) offset.value(), bytes.length);
+      int taken = position((int) count.value(), bytes.length - start);
       return new Text(new String(bytes, start, taken, UTF_8));
     }
     return arguments.contains(UNDEFINED) ? UNDEFINED : ERROR;
@@ -147,16 +162,12 @@ final class TextFunctions {
         .toList();
   }
 
-  private static int clamp(long value, int most) {
-    return (int) Math.max(0, Math.min(value, most));
+  private static int position(int value, int length) {
+    return value < 0 ? Math.max(0, length + value) : Math.min(value, length);
   }
 
   private static Value order(String a, String b) {
     return new Int(Integer.signum(a.compareTo(b)));
-  }
-
-  private static List<String> lower(List<String> texts) {
-    return texts.stream().map(TextFunctions::lower).toList();
   }
 
   static String lower(String text) {

@@ -1,0 +1,56 @@
+package org.condorcod.internal.text;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import org.condorcod.error.Reason;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TextFileTest {
+  @TempDir Path folder;
+
+  @Test
+  void whatIsNotUtf8IsLatin1() {
+    assertThat(TextFile.decode("café\r\n".getBytes(ISO_8859_1), "f")).isEqualTo("café\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "efbbbf", "fffe", "feff", "fffe0000", "1a"})
+  void aMarkAloneIsAnEmptyFile(String hex) {
+    assertThat(TextFile.decode(HexFormat.of().parseHex(hex), "f")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"504b030414000000", "fffe410042", "efbbbfe9", "00000000"})
+  void binaryAndDamagedFilesAreRefused(String hex) {
+    assertThatThrownBy(() -> TextFile.decode(HexFormat.of().parseHex(hex), "f"))
+        .hasFieldOrPropertyWithValue("reason", Reason.FILE_ERROR)
+        .hasMessageStartingWith("f is not a text file");
+  }
+
+  @Test
+  void aFailureNamesTheFile() {
+    assertThatThrownBy(() -> TextFile.read(folder.resolve("gone"), 9))
+        .hasFieldOrPropertyWithValue("reason", Reason.FILE_ERROR)
+        .hasMessageContaining("gone: there is no such file");
+    assertThatThrownBy(() -> TextFile.read(folder, 9))
+        .hasFieldOrPropertyWithValue("reason", Reason.FILE_ERROR)
+        .hasMessageContaining(folder.toString());
+  }
+
+  @Test
+  void sizeIsLimited() throws IOException {
+    Path file = Files.writeString(folder.resolve("f"), "1234");
+    assertThat(TextFile.read(file, 4)).isEqualTo("1234");
+    assertThatThrownBy(() -> TextFile.read(file, 3))
+        .hasFieldOrPropertyWithValue("reason", Reason.LIMIT_EXCEEDED);
+  }
+}
