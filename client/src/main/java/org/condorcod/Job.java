@@ -148,7 +148,9 @@ public final class Job {
 
     /** Adds variables to those set so far. Each value reaches the program as that very text. */
     public Builder environment(Map<String, String> variables) {
-      Map<String, String> all = JobAds.environment(ad.build());
+      ClassAd before = ad.build();
+      JobAds.requireKnownEnvironment(before);
+      Map<String, String> all = JobAds.environment(before);
       all.putAll(variables);
       List<String> entries = new ArrayList<>();
       for (Map.Entry<String, String> variable : all.entrySet()) {
@@ -163,7 +165,10 @@ public final class Job {
       return this;
     }
 
-    /** The working folder, as an absolute path. The other paths may be relative to it. */
+    /**
+     * The working folder, as an absolute path; other paths may be relative to it. By default it is
+     * a scratch folder that goes when the job ends.
+     */
     public Builder directory(String path) {
       return set("Iwd", Expr.of(path));
     }

@@ -39,7 +39,7 @@ final class JobAds {
     }
     if (ad.has("JobKeyword")) {
       checkKeyword(string(ad, "JobKeyword").orElse(""));
-    } else if (!ad.has("Cmd")) {
+    } else if (!isSet(ad, "Cmd")) {
       throw invalid(
           "The job has no Cmd. Add a line such as Cmd = \"/bin/sleep\", or name a keyword that the"
               + " startd's configuration defines.");
@@ -48,7 +48,8 @@ final class JobAds {
       throw invalid("The job's Cmd is empty. Give the path of a program on the execute machine.");
     }
     String directory = string(ad, "Iwd").orElse("/");
-    if (!isAbsolute(directory)) {
+    // A relative path starts in a new, empty folder, so only that folder itself can exist.
+    if (!isAbsolute(directory) && !directory.equals(".") && !directory.equals("./")) {
       throw invalid(
           "The job's Iwd, '"
               + Source.excerpt(directory)
@@ -61,14 +62,14 @@ final class JobAds {
 
   /** {@code Arguments}, or else the older {@code Args}, which has no quoting. */
   static List<String> arguments(ClassAd ad) {
-    return ad.has("Arguments")
+    return isSet(ad, "Arguments")
         ? Words.split(string(ad, "Arguments").orElse(""), "Arguments")
         : tokens(string(ad, "Args").orElse(""), " \t\n\r");
   }
 
   /** {@code Environment}, or else the older {@code Env} (condor_utils/env.cpp). */
   static Map<String, String> environment(ClassAd ad) {
-    boolean quoted = ad.has("Environment");
+    boolean quoted = isSet(ad, "Environment");
     String name = quoted ? "Environment" : "Env";
     String text = string(ad, name).orElse("");
     Map<String, String> variables = new LinkedHashMap<>();
@@ -92,31 +93,42 @@ final class JobAds {
     return variables;
   }
 
-  /** The attribute's string. Empty if it is absent, or if only the starter can work it out. */
+  /** Refuses to go on where replacing the environment would drop variables that we cannot see. */
+  static void requireKnownEnvironment(ClassAd ad) {
+    String name = isSet(ad, "Environment") ? "Environment" : "Env";
+    if (isSet(ad, name) && string(ad, name).isEmpty()) {
+      throw invalid(
+          "Variables cannot be added to the job's "
+              + name
+              + ", which only the starter can work out. Write it as a plain string.");
+    }
+  }
+
+  /** The attribute's string. Empty if it is not set, or if only the starter can work it out. */
   private static Optional<String> string(ClassAd ad, String name) {
-    Value value = value(ad, name);
-    if (value instanceof Value.Text text) {
-      return Optional.of(text.value());
-    } else if (!ad.has(name) || value == Value.Absent.ERROR) {
-      return Optional.empty();
+    Optional<String> constant = ad.string(name);
+    if (constant.isPresent() || !isSet(ad, name)) {
+      return constant;
+    }
+    String text = ad.expr(name).orElseThrow().toString();
+    Value value =
+        Evaluator.evaluate(name, n -> ad.expr(n).map(Expr::toString).orElse(null), n -> null);
+    if (value instanceof Value.Text string) {
+      return Optional.of(string.value());
+    } else if (value == Value.Absent.ERROR && text.contains("(")) {
+      return Optional.empty(); // it may call a function that HTCondor has and we lack
     }
     throw invalid(
         "The job's "
             + name
             + " must be a string, but is "
-            + Source.excerpt(ad.expr(name).orElseThrow().toString())
+            + Source.excerpt(text)
             + ". Put the text in double quotes.");
   }
 
-  /** ERROR may mean no more than a function that HTCondor has and we lack. */
-  private static Value value(ClassAd ad, String name) {
-    Optional<String> constant = ad.string(name);
-    if (constant.isPresent()) {
-      return new Value.Text(constant.get());
-    }
-    return ad.has(name)
-        ? Evaluator.evaluate(name, n -> ad.expr(n).map(Expr::toString).orElse(null), n -> null)
-        : Value.Absent.UNDEFINED;
+  private static boolean isSet(ClassAd ad, String name) {
+    return ad.string(name).isPresent()
+        || !ad.expr(name).map(Expr::toString).orElse("undefined").equals("undefined");
   }
 
   private static void checkUniverse(ClassAd ad) {

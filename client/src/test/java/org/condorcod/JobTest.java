@@ -27,9 +27,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class JobTest {
   private static final String LONG = "x".repeat(5000);
-  private static final String FILE = "Cmd = \"/bin/écho\"\nArgs = \"" + LONG + "\"\nIwd = \"/tmp\"\n";
+  private static final String FILE =
+      "Cmd = \"/bin/écho\"\nArgs = \"" + LONG + "\"\nIwd = \"/tmp\"\n";
   private static final Job CLEAN =
-      Job.of(ClassAd.builder().set("Cmd", "/bin/écho").set("Args", LONG).set("Iwd", "/tmp").build());
+      Job.of(
+          ClassAd.builder().set("Cmd", "/bin/écho").set("Args", LONG).set("Iwd", "/tmp").build());
 
   @Test
   void argumentsAndEnvironmentAreQuotedAndWinOverTheOldForms() {
@@ -99,7 +101,8 @@ class JobTest {
 
   @Test
   void anAdCannotChooseTheCommandOrTheClaim() {
-    ClassAd ad = read("Cmd=\"a\"\nCOMMAND=\"CA_RELEASE_CLAIM\"\nClaimId=\"x\"\nHasJobAd=false").ad();
+    ClassAd ad =
+        read("Cmd=\"a\"\nCOMMAND=\"CA_RELEASE_CLAIM\"\nClaimId=\"x\"\nHasJobAd=false").ad();
     assertThat(ad.has("Command") || ad.has("ClaimId")).isFalse();
     assertThat(ad.bool("HasJobAd")).hasValue(true);
   }
@@ -108,6 +111,15 @@ class JobTest {
   void stringsMayBeComputed() {
     Job job = read("Cmd = \"a\"\nN = 3\nArguments = strcat(\"-n \", N)\nOut = formatTime()");
     assertThat(job.arguments()).containsExactly("-n", "3");
+
+    Job.Builder opaque = read("Cmd = \"a\"\nEnvironment = envV1ToV2(\"A=1\")").toBuilder();
+    failure(Reason.INVALID_AD, () -> opaque.environment(Map.of("B", "2")));
+  }
+
+  @Test
+  void whatAStarterPutsUpWithIsTaken() {
+    Job job = read("Cmd = \"a\"\nIwd = \".\"\nIn = undefined\nArguments = undefined\nArgs = \"1\"");
+    assertThat(job.arguments()).containsExactly("1");
   }
 
   static Stream<Named<UnaryOperator<String>>> waysToWriteIt() {
@@ -155,6 +167,7 @@ class JobTest {
           <?xml version="1.0"?>                        -> is XML
           `# nothing`                                  -> has no attributes
           Iwd = "/tmp"                                 -> has no Cmd
+          Cmd = undefined                              -> has no Cmd
           Cmd = ""                                     -> Cmd is empty
           Cmd = sleep                                  -> Cmd must be a string, but is sleep
           Cmd = '/bin/sleep'                           -> double quotes

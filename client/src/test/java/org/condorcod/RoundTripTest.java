@@ -21,9 +21,37 @@ class RoundTripTest {
   /** Pieces that mean something to one of the layers that text passes through. */
   static final List<String> PIECES =
       List.of(
-          "\\", "\"", "'", " ", "\t", "\n", "\r", "\013", "\033", "\032", "\177", "a", "n", "7", "=",
-          ";", "#", "//", ")", "]", "$(X)", "$$(X)", "é", "ÿ", "語", "😀", "\u00a0", "\uFEFF",
-          "\u2028", "eval(", "\nOwner = 1\n");
+          "\\",
+          "\"",
+          "'",
+          " ",
+          "\t",
+          "\n",
+          "\r",
+          "\013",
+          "\033",
+          "\032",
+          "\177",
+          "a",
+          "n",
+          "7",
+          "=",
+          ";",
+          "#",
+          "//",
+          ")",
+          "]",
+          "$(X)",
+          "$$(X)",
+          "é",
+          "ÿ",
+          "語",
+          "😀",
+          "\u00a0",
+          "\uFEFF",
+          "\u2028",
+          "eval(",
+          "\nOwner = 1\n");
 
   @Provide
   Arbitrary<String> text() {
@@ -66,7 +94,8 @@ class RoundTripTest {
   }
 
   @Property(seed = "4")
-  void jobs(@ForAll("words") List<String> words, @ForAll("variables") Map<String, String> variables) {
+  void jobs(
+      @ForAll("words") List<String> words, @ForAll("variables") Map<String, String> variables) {
     Job job = Job.command("/bin/true").arguments(words).environment(variables).build();
     Job copy = Job.of(saved(job.ad()));
     assertThat(copy).isEqualTo(job);

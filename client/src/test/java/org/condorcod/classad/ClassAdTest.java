@@ -179,7 +179,8 @@ class ClassAdTest {
 
   @Test
   void attributesAreLimited() {
-    List<String> most = IntStream.range(0, Limits.AD_ATTRIBUTES).mapToObj(n -> "A" + n + "=1").toList();
+    List<String> most =
+        IntStream.range(0, Limits.AD_ATTRIBUTES).mapToObj(n -> "A" + n + "=1").toList();
     assertThat(ClassAd.parse(String.join("\n", most)).names()).hasSameSizeAs(most);
     assertThat(ClassAd.parse("[" + String.join(";", most) + "]").names()).hasSameSizeAs(most);
     List<String> tooMany = Stream.concat(most.stream(), Stream.of("B=1")).toList();

@@ -34,7 +34,8 @@ class ExprTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "true) || (true", "1\nOther = 2", "1; Other = 2", "is", "a ? b", "1."})
+  @ValueSource(
+      strings = {"", "true) || (true", "1\nOther = 2", "1; Other = 2", "is", "a ? b", "1."})
   void nothingButOneWholeExpressionIsTaken(String text) {
     failure(Reason.INVALID_AD, () -> Expr.parse(text));
   }
@@ -72,7 +73,8 @@ class ExprTest {
     Expr deepest = Expr.parse(open.repeat(most) + "a" + close.repeat(most));
     assertThat(Expr.parse(deepest.toString())).isEqualTo(deepest);
     for (int depth : new int[] {most + 1, 100_000}) {
-      failure(Reason.LIMIT_EXCEEDED, () -> Expr.parse(open.repeat(depth) + "a" + close.repeat(depth)));
+      failure(
+          Reason.LIMIT_EXCEEDED, () -> Expr.parse(open.repeat(depth) + "a" + close.repeat(depth)));
     }
   }
 

@@ -118,7 +118,8 @@ final class Functions {
   }
 
   private static Value power(Value base, Value exponent) {
-    if (!(Conversions.real(base) instanceof Real x && Conversions.real(exponent) instanceof Real y)) {
+    if (!(Conversions.real(base) instanceof Real x
+        && Conversions.real(exponent) instanceof Real y)) {
       return ERROR;
     }
     double power = Math.pow(x.value(), y.value());

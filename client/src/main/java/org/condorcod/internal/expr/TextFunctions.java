@@ -82,7 +82,9 @@ final class TextFunctions {
   }
 
   private Value ofList(Function<List<String>, Value> function) {
-    return arguments.contains(UNDEFINED) ? ERROR : strings(1, 2, s -> function.apply(list(s, 0, 1)));
+    return arguments.contains(UNDEFINED)
+        ? ERROR
+        : strings(1, 2, s -> function.apply(list(s, 0, 1)));
   }
 
   /** An undefined item or list counts as empty, unless both are. */

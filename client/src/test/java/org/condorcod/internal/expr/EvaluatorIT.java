@@ -40,14 +40,16 @@ class EvaluatorIT {
       throws IOException {
     Pool pool = Pool.shared(version);
     Path folder = pool.newFolder();
-    List<String> lines = new ArrayList<>(List.of(ExpressionGenerator.MY, ExpressionGenerator.TARGET));
+    List<String> lines =
+        new ArrayList<>(List.of(ExpressionGenerator.MY, ExpressionGenerator.TARGET));
     lines.addAll(expressions);
     Path input = Files.write(folder.resolve("expressions"), lines);
     Path script = folder.resolve("evaluate.py");
     try (InputStream in = EvaluatorIT.class.getResourceAsStream("evaluate.py")) {
       Files.copy(in, script);
     }
-    List<String> results = pool.run("python3", script.toString(), input.toString()).lines().toList();
+    List<String> results =
+        pool.run("python3", script.toString(), input.toString()).lines().toList();
     assertThat(results).hasSameSizeAs(expressions);
     return results.stream().map(EvaluatorIT::constant).toList();
   }

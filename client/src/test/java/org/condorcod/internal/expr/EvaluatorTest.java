@@ -108,7 +108,8 @@ class EvaluatorTest {
   })
   void stopsACostlyRegexp(String part, int times) {
     String pattern = part.repeat(times) + "(?!)";
-    assertThat(evaluate("regexp(\"" + pattern + "\", \"" + "a".repeat(60) + "\")")).isEqualTo(ERROR);
+    assertThat(evaluate("regexp(\"" + pattern + "\", \"" + "a".repeat(60) + "\")"))
+        .isEqualTo(ERROR);
   }
 
   /** The value of a0, where the text for each attribute says "next" for the one after it. */

@@ -25,7 +25,8 @@ public final class ExpressionGenerator {
               + " Both TARGET.Both Mine Gpu.Twice Missing MY.Memory");
   private static final List<String> BOOLEANS = words("true false TRUE Has Ok TARGET.Has undefined");
   private static final List<String> STRINGS =
-      words("\"\" \"a\" \"A\" \"b\" \"ann\" \"12\" \"3.5x\" \"true\" Owner Name Kinds TARGET.Owner");
+      words(
+          "\"\" \"a\" \"A\" \"b\" \"ann\" \"12\" \"3.5x\" \"true\" Owner Name Kinds TARGET.Owner");
   private static final List<String> LISTS = words("{} {1,2,3} {\"a\",\"B\"} {1,undefined,2.5}");
 
   private static final List<String> TO_NUMBER =

@@ -31,7 +31,8 @@ class SecretsTest {
   void hidesTheSignatureOfAToken() {
     String token = "eyJhbGci.eyJzdWIi.";
     for (String before : List.of("", "Bearer ", "Bearer%20", "\\n")) {
-      assertThat(Secrets.hide(before + token + "c2ln-_A next")).isEqualTo(before + token + "... next");
+      assertThat(Secrets.hide(before + token + "c2ln-_A next"))
+          .isEqualTo(before + token + "... next");
     }
   }
 
