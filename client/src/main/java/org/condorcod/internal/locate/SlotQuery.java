@@ -1,0 +1,96 @@
+package org.condorcod.internal.locate;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.condorcod.classad.ClassAd;
+import org.condorcod.classad.Expr;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.id.ClaimId;
+import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.security.Connection;
+import org.condorcod.internal.security.Connector;
+import org.condorcod.internal.wire.Channel;
+import org.condorcod.internal.wire.Command;
+import org.condorcod.internal.wire.Deadline;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request for slot ads, which a startd and a collector answer alike (condor_query.cpp).
+ *
+ * @param projection evaluates to the wanted attributes' names; the empty string asks for all
+ * @param limit the most ads to send, or 0 for no limit
+ */
+public record SlotQuery(Expr constraint, Expr projection, int limit) {
+  /** The named attributes, with spaces between, of each slot that meets the constraint. */
+  public static SlotQuery of(Expr constraint, String attributes) {
+    return new SlotQuery(constraint, Expr.of(attributes), 0);
+  }
+
+  /** This query, for no more than that many slots. */
+  public SlotQuery first(int count) {
+    return new SlotQuery(constraint, projection, count);
+  }
+
+  /** All that the daemon answers. */
+  public List<ClassAd> ask(
+      Connector connector, DaemonAddress daemon, @Nullable ClaimId session, Deadline deadline) {
+    List<ClassAd> slots = new ArrayList<>();
+    stream(connector, daemon, session, deadline, slots::add);
+    return slots;
+  }
+
+  /** Hands on each ad as it comes. */
+  public void stream(
+      Connector connector,
+      DaemonAddress daemon,
+      @Nullable ClaimId session,
+      Deadline deadline,
+      Consumer<ClassAd> consumer) {
+    try (Connection connection = send(connector, daemon, session, deadline)) {
+      read(connection.channel(), consumer);
+    }
+  }
+
+  Connection send(
+      Connector connector, DaemonAddress daemon, @Nullable ClaimId session, Deadline deadline) {
+    ClassAd ad = toAd();
+    try {
+      return connector.send(
+          daemon,
+          Command.QUERY_STARTD_ADS,
+          session,
+          deadline,
+          (channel, peer) -> {
+            channel.putAd(ad);
+            channel.endMessage();
+          });
+    } catch (CodException e) {
+      // A query changes nothing, so it has no outcome to be in doubt about.
+      throw e.reason() == Reason.OUTCOME_UNKNOWN && e.getCause() instanceof CodException cause
+          ? cause
+          : e;
+    }
+  }
+
+  static void read(Channel channel, Consumer<ClassAd> consumer) {
+    while (channel.getInt() != 0) {
+      consumer.accept(channel.getAd());
+    }
+    channel.finishMessage();
+  }
+
+  private ClassAd toAd() {
+    ClassAd.Builder ad =
+        ClassAd.builder()
+            .set("MyType", "Query")
+            .set("TargetType", "Machine")
+            .set("Requirements", constraint)
+            .set("Projection", projection);
+    if (limit > 0) {
+      ad.set("LimitResults", limit);
+    }
+    return ad.build();
+  }
+}
