@@ -6,6 +6,7 @@ module org.condorcod {
   requires static transitive org.jspecify;
   requires org.bouncycastle.provider;
 
+  exports org.condorcod;
   exports org.condorcod.classad;
   exports org.condorcod.error;
   exports org.condorcod.id;

@@ -69,6 +69,12 @@ public final class CodException extends RuntimeException {
     return List.of(claimsLeft);
   }
 
+  /** This failure, with a further line in its message. */
+  public CodException withNote(String line) {
+    return new CodException(
+        reason, getMessage() + "\n" + line, getCause(), startd, daemonMessage, claimsLeft());
+  }
+
   /** This failure, naming the startd that the command was for. */
   public CodException withStartd(String address) {
     return new CodException(reason, getMessage(), getCause(), address, daemonMessage, claimsLeft());

@@ -50,6 +50,9 @@ public final class Limits {
   /** Characters in a daemon's address. One with two brokers has about 500. */
   public static final int ADDRESS_CHARS = 8192;
 
+  /** Claims that one call may request. */
+  public static final int CLAIMS_AT_ONCE = 10_000;
+
   /** Characters in a claim id. */
   public static final int ID_CHARS = 8192;
 

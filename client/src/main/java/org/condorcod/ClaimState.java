@@ -1,0 +1,43 @@
+package org.condorcod;
+
+/** What a claim is doing. {@link #toString()} gives HTCondor's spelling, such as {@code Idle}. */
+public enum ClaimState {
+  /** It has no job. */
+  IDLE("Idle"),
+  /** Its job runs. */
+  RUNNING("Running"),
+  /** Its job is stopped. */
+  SUSPENDED("Suspended"),
+  /** Its job has been asked to end. */
+  VACATING("Vacating"),
+  /** Its job is being killed. */
+  KILLING("Killing"),
+  /** The startd no longer has it. */
+  GONE("Gone"),
+  /** The startd names a state that this release does not know. */
+  UNKNOWN("Unknown");
+
+  private final String spelling;
+
+  ClaimState(String spelling) {
+    this.spelling = spelling;
+  }
+
+  static ClaimState spelled(String text) {
+    for (ClaimState state : values()) {
+      if (state.spelling.equalsIgnoreCase(text)) {
+        return state;
+      }
+    }
+    return UNKNOWN;
+  }
+
+  boolean isEnding() {
+    return this == VACATING || this == KILLING;
+  }
+
+  @Override
+  public String toString() {
+    return spelling;
+  }
+}

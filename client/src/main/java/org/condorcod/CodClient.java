@@ -1,0 +1,220 @@
+package org.condorcod;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.id.ClaimId;
+import org.condorcod.internal.config.Config;
+import org.condorcod.internal.security.Connector;
+import org.condorcod.internal.text.Limits;
+import org.condorcod.internal.text.TextFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes, finds and drives Computing On Demand claims.
+ *
+ * <pre>{@code
+ * try (var cod = CodClient.create()) {
+ *   cod.claim(ClaimId.parse(idFromAnotherProcess)).release();
+ * }
+ * }</pre>
+ *
+ * <p>A client is thread-safe, and worth sharing: it authenticates once to each startd. Every call
+ * ends within the timeout, can be interrupted, and fails with {@link CodException} alone.
+ */
+public final class CodClient implements AutoCloseable {
+  private final Context context;
+
+  private CodClient(Context context) {
+    this.context = context;
+  }
+
+  /** A client with HTCondor's own configuration and credentials, if this machine has any. */
+  public static CodClient create() {
+    return builder().build();
+  }
+
+  /** A builder, for a client with settings of its own. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * This client with another timeout, for its calls and those of the claims that it returns. The
+   * two share everything else, so closing either closes both.
+   */
+  public CodClient withTimeout(Duration timeout) {
+    return new CodClient(context.withTimeout(checked(timeout)));
+  }
+
+  /**
+   * Claims a slot. If the reply is lost, the request is not sent again: the failure's {@code
+   * claimsLeft()} names each claim that it may have made.
+   */
+  public Claim request(ClaimRequest request) {
+    return new Requester(context, request, context.deadline()).one();
+  }
+
+  /**
+   * Claims many slots in parallel, spread over the target's matching ones. If it gets too few, it
+   * releases those and fails.
+   */
+  public List<Claim> request(ClaimRequest request, Spread spread) {
+    return new Spreader(context, request, spread).claimAll();
+  }
+
+  /**
+   * The claim with this id, whichever process made it. The id may be in its public form, or lack
+   * {@code sock=}. Nothing is sent until the first command.
+   */
+  public Claim claim(ClaimId id) {
+    return new Claim(context, new ClaimFinder(context, id, null), null);
+  }
+
+  /**
+   * The claim with this id, on a startd of this target. Only the target's daemons are dialled,
+   * whatever address the id holds.
+   */
+  public Claim claim(ClaimId id, Target where) {
+    return new Claim(context, new ClaimFinder(context, id, where), null);
+  }
+
+  /** The COD claims that the query asks for. */
+  public List<ClaimInfo> list(ClaimQuery query) {
+    List<ClaimInfo> claims = new ArrayList<>();
+    list(query, claims::add);
+    return List.copyOf(claims);
+  }
+
+  /** Hands each claim that the query asks for to the consumer as it comes, one at a time. */
+  public void list(ClaimQuery query, Consumer<ClaimInfo> consumer) {
+    new Lister(context, query, context.deadline()).forEach(consumer);
+  }
+
+  /**
+   * Releases the claims of {@code query.mine().direct()}, in parallel, each within a timeout of its
+   * own. A failure on one claim does not stop the others.
+   */
+  public List<Outcome> releaseAll(ClaimQuery query, Vacate how) {
+    List<Claim> claims = new ArrayList<>();
+    list(query.mine().direct(), info -> claims.add(context.claimAt(info.startd(), info.id())));
+    return Cleanup.releaseEach(claims, how);
+  }
+
+  /**
+   * Claims a slot, runs the program there, renews the lease meanwhile, and releases the claim: also
+   * on failure or interruption. The lease is a minute unless the request has one. The timeout
+   * covers each step, but not the program.
+   *
+   * @return the program's exit status, or why there is none
+   * @throws CodException if no slot could be claimed, or the thread was interrupted
+   */
+  public Outcome run(ClaimRequest request, Program program) {
+    return run(request, Spread.of(1), program).get(0);
+  }
+
+  /** As {@link #run(ClaimRequest, Program)}, with a copy of the program on each of many claims. */
+  public List<Outcome> run(ClaimRequest request, Spread spread, Program program) {
+    return new Runner(context, request, spread, program).runAll();
+  }
+
+  /** Ends calls in flight and automatic renewal. It releases no claim. */
+  @Override
+  public void close() {
+    context.close();
+  }
+
+  private static Duration checked(Duration timeout) {
+    if (timeout.isNegative() || timeout.isZero()) {
+      throw new CodException(Reason.INVALID_ARGUMENT, "A timeout must be longer than zero.");
+    }
+    return timeout;
+  }
+
+  /** The settings of a client. Not thread-safe. */
+  public static final class Builder {
+    private final Map<String, String> settings = new HashMap<>();
+    private Map<String, String> environment = System.getenv();
+    private @Nullable String token;
+    private @Nullable Path sessionFolder;
+    private Duration timeout = Duration.ofSeconds(30);
+    private Duration grace = Duration.ofSeconds(10);
+    private boolean signalJobs = true;
+
+    private Builder() {}
+
+    /**
+     * Takes {@code CONDOR_CONFIG}, {@code _CONDOR_} variables and {@code HOME} from this map, not
+     * from the process. {@code CONDOR_CONFIG=ONLY_ENV} keeps out all configuration files.
+     */
+    public Builder environment(Map<String, String> variables) {
+      environment = Map.copyOf(variables);
+      return this;
+    }
+
+    /** Overrides one setting of HTCondor's configuration, such as {@code COLLECTOR_HOST}. */
+    public Builder setting(String name, String value) {
+      settings.put(name, value);
+      return this;
+    }
+
+    /** Authenticates with this IDTOKEN, and with nothing else. */
+    public Builder token(String text) {
+      token = text;
+      return this;
+    }
+
+    /** Authenticates with the IDTOKEN in this file, which is read now, and with nothing else. */
+    public Builder tokenFile(Path file) {
+      return token(TextFile.read(file, Limits.CREDENTIAL_BYTES));
+    }
+
+    /** How long a call may take, from finding the startd to the last reply. 30 seconds if unset. */
+    public Builder timeout(Duration limit) {
+      timeout = checked(limit);
+      return this;
+    }
+
+    /**
+     * How long a job has between TERM and KILL. 10 seconds if unset; and never more than half the
+     * timeout, so that the call can finish.
+     */
+    public Builder grace(Duration period) {
+      if (period.isNegative()) {
+        throw new CodException(Reason.INVALID_ARGUMENT, "A grace period cannot be negative.");
+      }
+      grace = period;
+      return this;
+    }
+
+    /**
+     * Whether to signal a job through a second claim, where the startd cannot control it. On if
+     * unset. When off, such commands fail with {@code JOB_CONTROL_FAILED} and change nothing.
+     */
+    public Builder signalJobs(boolean allowed) {
+      signalJobs = allowed;
+      return this;
+    }
+
+    /**
+     * Keeps security sessions in this private folder, so that later processes need no handshake.
+     */
+    public Builder sessionFolder(Path folder) {
+      sessionFolder = folder;
+      return this;
+    }
+
+    /** Reads the configuration, and makes the client. It dials nothing. */
+    public CodClient build() {
+      Config config = Config.load(environment, settings);
+      Connector connector = new Connector(config, token, sessionFolder);
+      return new CodClient(Context.of(config, connector, timeout, grace, signalJobs));
+    }
+  }
+}

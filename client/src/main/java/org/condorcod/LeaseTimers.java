@@ -1,0 +1,63 @@
+package org.condorcod;
+
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The clock and the threads of automatic renewal. There are no threads until there is a lease. */
+final class LeaseTimers implements LeaseKeeper.Timers {
+  private static final int WORKERS = 24;
+
+  private @Nullable ScheduledThreadPoolExecutor timer;
+  private @Nullable ThreadPoolExecutor workers;
+
+  @Override
+  public long nanoTime() {
+    return System.nanoTime();
+  }
+
+  @Override
+  public synchronized Runnable after(long nanos, Runnable task) {
+    if (timer == null) {
+      timer = new ScheduledThreadPoolExecutor(1, LeaseTimers::daemon);
+      timer.setRemoveOnCancelPolicy(true);
+    }
+    Future<?> scheduled = timer.schedule(task, nanos, TimeUnit.NANOSECONDS);
+    return () -> scheduled.cancel(false);
+  }
+
+  @Override
+  public synchronized void inBackground(Runnable task) {
+    if (workers == null) {
+      workers =
+          new ThreadPoolExecutor(
+              WORKERS,
+              WORKERS,
+              1,
+              TimeUnit.MINUTES,
+              new LinkedBlockingQueue<>(),
+              LeaseTimers::daemon);
+      workers.allowCoreThreadTimeOut(true);
+    }
+    workers.execute(task);
+  }
+
+  @Override
+  public synchronized void close() {
+    if (timer != null) {
+      timer.shutdownNow();
+    }
+    if (workers != null) {
+      workers.shutdownNow();
+    }
+  }
+
+  private static Thread daemon(Runnable task) {
+    Thread thread = new Thread(task, "condor-cod-lease");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

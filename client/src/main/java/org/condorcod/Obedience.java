@@ -1,0 +1,75 @@
+package org.condorcod;
+
+import java.time.Duration;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.internal.wire.Deadline;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a startd passes commands on to a COD job. From 8.9.12 to 25.14 it does not: it forgets
+ * the job's starter on launching it (cod_mgr.cpp). A later version is not guessed at, but probed.
+ */
+final class Obedience {
+  /** By which the stub, or a mended build through STARTD_ATTRS, says how it behaves. */
+  static final String ATTRIBUTE = "CODJobControlWorks";
+
+  private static final int PROBES = 3;
+
+  private Obedience() {}
+
+  /** Whether the slot's ad is enough to show that the startd obeys. */
+  static boolean isEvident(Sighting seen) {
+    return seen.state().isEnding()
+        || seen.slot().bool(ATTRIBUTE).orElseGet(() -> seen.version().isBefore(8, 9, 12));
+  }
+
+  /** Whether a startd obeys, for which that is not evident. */
+  static boolean test(Context context, Startd startd, Sighting seen, Deadline deadline) {
+    if (seen.claim().isFalselyIdle()
+        || seen.slot().has(ATTRIBUTE)
+        || seen.version().isBefore(25, 15, 0)) {
+      return false;
+    }
+    String run = startd.address() + "#" + seen.claim().id().birthdate();
+    Boolean obeys = context.obedience().get(run);
+    if (obeys == null) {
+      obeys = probe(context, startd, seen, deadline);
+      context.obedience().put(run, obeys);
+    }
+    return obeys;
+  }
+
+  /**
+   * Suspends and resumes a job of our own. A faulty startd then calls its claim Idle, which is
+   * harmless here: the job has no keyword, ends within moments, and the claim is released.
+   */
+  static boolean probe(Context context, Startd startd, Sighting seen, Deadline deadline) {
+    try (SecondClaim second = SecondClaim.beside(context, startd, seen, deadline)) {
+      Duration nap = Duration.ofMillis(250);
+      for (int i = 0; i < PROBES; i++, nap = nap.multipliedBy(4)) {
+        second.start(SecondClaim.nap(nap));
+        Boolean obeys = verdict(second);
+        second.awaitEnd();
+        if (obeys != null) {
+          return obeys;
+        }
+      }
+    }
+    throw SecondClaim.cannot(startd, SecondClaim.NO_SHELL);
+  }
+
+  /** Null if the job ended too soon to tell. */
+  private static @Nullable Boolean verdict(SecondClaim second) {
+    try {
+      second.send(CaCommand.CA_SUSPEND_CLAIM);
+      second.send(CaCommand.CA_RESUME_CLAIM);
+    } catch (CodException e) {
+      if (e.reason() == Reason.WRONG_STATE) {
+        return null;
+      }
+      throw e;
+    }
+    return second.look().filter(ClaimInfo::hasJob).map(c -> !c.isFalselyIdle()).orElse(null);
+  }
+}

@@ -1,0 +1,156 @@
+package org.condorcod;
+
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.condorcod.classad.ClassAd;
+import org.condorcod.classad.Expr;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.internal.locate.Located;
+import org.condorcod.internal.text.Log;
+import org.condorcod.internal.wire.Deadline;
+
+/**
+ * A short-lived claim on which we run a shell beside a job. It is on the job's own slot, so that no
+ * other slot's batch job is suspended for it.
+ */
+final class SecondClaim implements AutoCloseable {
+  static final String NO_SHELL = "/bin/sh does not run there as a job; see its StarterLog";
+
+  private static final Log LOG = Log.of(SecondClaim.class);
+  private static final Duration LEASE = Duration.ofSeconds(30);
+
+  /**
+   * What a failed or interrupted call spends on the release, before it leaves that to the lease.
+   */
+  private static final Duration LAST_EFFORT = Duration.ofSeconds(2);
+
+  private final Startd startd;
+  private final ClaimFinder finder;
+  private final CondorVersion version;
+  private final Deadline deadline;
+  private boolean idle = true;
+
+  private SecondClaim(ClaimFinder finder, CondorVersion version, Deadline deadline) {
+    this.startd = finder.startd(deadline);
+    this.finder = finder;
+    this.version = version;
+    this.deadline = deadline;
+  }
+
+  static SecondClaim beside(Context context, Startd startd, Sighting job, Deadline deadline) {
+    if (!context.signalJobs()) {
+      throw cannot(startd, "signalling through a second claim is switched off");
+    }
+    String system = job.slot().string("OpSys").orElse("LINUX");
+    if (!system.equalsIgnoreCase("LINUX")) {
+      throw cannot(startd, "the way round needs Linux, and the machine runs " + system);
+    }
+    var request = ClaimRequest.on(Target.address(startd.address())).withLease(LEASE);
+    var slot = Expr.parse("TARGET.Name == " + Expr.of(job.claim().slot()));
+    try {
+      Claim claim =
+          new Requester(context, request, deadline)
+              .at(new Located(startd.address(), slot), deadline);
+      return new SecondClaim(
+          ClaimFinder.at(context, startd.address(), claim.id()), job.version(), deadline);
+    } catch (CodException e) {
+      throw e.daemonMessage().isEmpty()
+          ? e.withNote("That was a second claim, to signal the job by. The job is as it was.")
+          : cannot(startd, "it refused a second claim: " + e.daemonMessage().get());
+    }
+  }
+
+  static CodException cannot(Startd startd, String why) {
+    return startd.failure(
+        Reason.JOB_CONTROL_FAILED,
+        "This startd is not known to pass commands on to a COD job, as none from 8.9.12 to 25.14"
+            + " does, and "
+            + why
+            + ".\nThe claim is kept. Signal the job on its machine, or let it end; then release.");
+  }
+
+  static Job nap(Duration length) {
+    return Job.command("/bin/sh", "-c", "sleep " + seconds(length)).build();
+  }
+
+  static String seconds(Duration time) {
+    return BigDecimal.valueOf(time.toMillis(), 3).toPlainString();
+  }
+
+  long sequence() {
+    return finder.id().sequence();
+  }
+
+  /** Runs the job to its end. Returns a time that is no shorter than the job's. */
+  Duration time(Job job) {
+    long start = System.nanoTime();
+    start(job);
+    awaitEnd();
+    return Duration.ofNanos(System.nanoTime() - start);
+  }
+
+  void start(Job job) {
+    ClassAd.Builder ad = Activation.adFor(job, startd.user(deadline), version);
+    idle = false;
+    startd.call(CaCommand.CA_ACTIVATE_CLAIM.on(finder.id(), ad), deadline);
+  }
+
+  void send(CaCommand command) {
+    startd.call(command.on(finder.id()), deadline);
+  }
+
+  Optional<ClaimInfo> look() {
+    return finder.look(deadline).map(Sighting::claim);
+  }
+
+  void awaitEnd() {
+    if (!hasEnded(deadline)) {
+      throw startd
+          .failure(Reason.TIMEOUT, "The time ran out while the job was being signalled.")
+          .withClaimsLeft(List.of(finder.id().toString()));
+    }
+  }
+
+  private boolean hasEnded(Deadline within) {
+    idle =
+        Polling.until(within, () -> finder.look(within).filter(s -> s.claim().hasJob()).isEmpty());
+    return idle;
+  }
+
+  /** Releasing under a live job would leave the slot's batch job suspended for good. */
+  @Override
+  public void close() {
+    boolean interrupted = Thread.interrupted();
+    Deadline within =
+        idle && !interrupted && deadline.remaining().compareTo(LAST_EFFORT) > 0
+            ? deadline
+            : Deadline.after(LAST_EFFORT);
+    try {
+      if (idle || hasEnded(within)) {
+        startd.call(CaCommand.CA_RELEASE_CLAIM.on(finder.id(), Vacate.FAST), within);
+      } else {
+        leaveToLease();
+      }
+    } catch (CodException e) {
+      if (e.reason() != Reason.CLAIM_NOT_FOUND) {
+        leaveToLease();
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private void leaveToLease() {
+    LOG.warn(
+        "The second claim "
+            + finder.id()
+            + " is left to its lease of "
+            + LEASE.toSeconds()
+            + " seconds.");
+  }
+}
