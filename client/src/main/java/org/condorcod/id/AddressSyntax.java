@@ -95,7 +95,7 @@ final class AddressSyntax {
       String name = equals < 0 ? parameter : parameter.substring(0, equals);
       String value = equals < 0 ? "" : parameter.substring(equals + 1);
       // '#' stays out of the others, so that the tail of an id can never pass for a parameter.
-      String marks = name.equals("CCBID") ? "._-:[]+%=?,/@#" : "._-:[]+%=?,/@";
+      String marks = "._-:[]+%=?,/@" + (name.equals("CCBID") || name.equals("PrivNet") ? "#" : "");
       if (!Ascii.isWord(name, "._-") || !(value.isEmpty() || Ascii.isWord(value, marks))) {
         throw new Malformed("has a parameter with a space, a quote or another stray character");
       }

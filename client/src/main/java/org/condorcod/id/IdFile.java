@@ -1,5 +1,7 @@
 package org.condorcod.id;
 
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import org.condorcod.error.CodException;
@@ -15,35 +17,43 @@ final class IdFile {
   private static final String GAP = " \t\u00a0\"'`";
 
   private final String source;
+  private final boolean oneLine;
+  private final boolean json;
   private @Nullable ClaimId found;
   private int foundLine;
 
-  private IdFile(String source) {
+  private IdFile(String source, List<String> filledLines) {
     this.source = source;
+    this.oneLine = filledLines.size() == 1;
+    this.json = filledLines.get(0).startsWith("{");
   }
 
   static ClaimId find(String text, String source) {
-    var file = new IdFile(source);
     List<String> lines = text.lines().map(IdFile::content).toList();
-    long filled = lines.stream().filter(line -> !line.isEmpty()).count();
-    for (int i = 0; i < lines.size(); i++) {
-      String line = lines.get(i);
-      if (file.found != null && file.foundLine == i && isPieceOfKey(line)) {
-        throw file.error(i + 1, "The claim id is broken across lines. Join them into one.");
-      }
-      file.scan(line, i + 1, filled == 1);
-      if (file.found == null && !line.isEmpty() && (filled == 1 || assignsClaimId(line))) {
-        file.take(line, i + 1); // damaged: either restored, or explained
-      }
-    }
-    if (file.found == null) {
+    List<String> filled = lines.stream().filter(line -> !line.isEmpty()).toList();
+    ClaimId id = filled.isEmpty() ? null : new IdFile(source, filled).search(lines);
+    if (id == null) {
       throw new CodException(
           Reason.INVALID_ID,
           source
-              + (filled == 0 ? " is empty." : " holds no claim id.")
+              + (filled.isEmpty() ? " is empty." : " holds no claim id.")
               + " Give a file with the id alone, or the one that 'request -classad' wrote.");
     }
-    return file.found;
+    return id;
+  }
+
+  private @Nullable ClaimId search(List<String> lines) {
+    for (int number = 1; number <= lines.size(); number++) {
+      String line = lines.get(number - 1);
+      if (found != null && foundLine == number - 1 && isPieceOfKey(line)) {
+        throw error(number, "The claim id is broken across lines. Join them into one.");
+      }
+      scan(line, number);
+      if (found == null && !json && !line.isEmpty() && (oneLine || assignsClaimId(line))) {
+        take(line, number); // damaged: either restored, or explained
+      }
+    }
+    return found;
   }
 
   private static String content(String line) {
@@ -64,19 +74,21 @@ final class IdFile {
         && line.indexOf('<') > quote;
   }
 
-  private void scan(String line, int number, boolean alone) {
-    int open = -1;
+  private void scan(String line, int number) {
+ int start = 0;
+ int open = -1;
     for (int i = 0; i < line.length(); i++) {
       if (line.charAt(i) == '<') {
         open = i;
       } else if (open >= 0 && line.startsWith(">#", i)) {
         int end = endOfId(line, i + 1);
-        if (isWanted(line, open, end, alone)) {
+        if (isWanted(line, start, open, end)) {
           char before = open == 0 ? ' ' : line.charAt(open - 1);
           if ((before == '"' || before == '\'') && line.indexOf(before, end) != end) {
             throw error(number, "The claim id is cut short or damaged. Save or copy it again.");
           }
           take(line.substring(open, end), number);
+ start = end + 1;
         }
         open = -1;
         i = end - 1;
@@ -100,11 +112,11 @@ final class IdFile {
   }
 
   /** A slot's ad also holds its other claims, as {@code COD3_ClaimId} or {@code PublicClaimId}. */
-  private static boolean isWanted(String line, int open, int end, boolean alone) {
+  private boolean isWanted(String line, int start, int open, int end) {
     int sign = skipGap(line, open);
     boolean labelled = sign > 0 && "=:".indexOf(line.charAt(sign - 1)) >= 0;
     if (!labelled) {
-      return sign == 0;
+      return !json && sign <= start; // first on its line, or straight after another
     }
     int to = skipGap(line, sign - 1);
     int from = to;
@@ -117,7 +129,7 @@ final class IdFile {
     }
     boolean wholeLine =
         line.length() - end <= 2 && Ascii.isWord(line.substring(0, sign), "_$=:" + GAP);
-    return wholeLine && (alone || !label.endsWith("claimid"));
+    return wholeLine && !json && (oneLine || !label.endsWith("claimid"));
   }
 
   /** Goes back from {@code to} over spaces and quotes. */
