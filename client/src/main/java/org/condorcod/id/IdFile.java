@@ -1,7 +1,5 @@
 package org.condorcod.id;
 
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import org.condorcod.error.CodException;
@@ -75,8 +73,8 @@ final class IdFile {
   }
 
   private void scan(String line, int number) {
- int start = 0;
- int open = -1;
+    int start = 0;
+    int open = -1;
     for (int i = 0; i < line.length(); i++) {
       if (line.charAt(i) == '<') {
         open = i;
@@ -88,7 +86,7 @@ final class IdFile {
             throw error(number, "The claim id is cut short or damaged. Save or copy it again.");
           }
           take(line.substring(open, end), number);
- start = end + 1;
+          start = end + 1;
         }
         open = -1;
         i = end - 1;

@@ -20,7 +20,8 @@ class DaemonAddressTest {
             "<192.0.2.7:9618?addrs=192.0.2.7-9618+[2001-db8--7]-9618&alias=ep.example.org&noUDP>");
 
     assertThat(address.endpoints())
-        .containsExactly(createUnresolved("192.0.2.7", 9618), createUnresolved("2001:db8::7", 9618));
+        .containsExactly(
+            createUnresolved("192.0.2.7", 9618), createUnresolved("2001:db8::7", 9618));
     assertThat(address.alias()).contains("ep.example.org");
     assertThat(address.sharedPortId()).isEmpty();
   }
@@ -50,7 +51,8 @@ class DaemonAddressTest {
             "<192.0.2.7:9618?PrivAddr=%3c127.0.0.1:9700%3fsock%3dstartd_7%3e&PrivNet=lab"
                 + "&alias=ep.example.org>");
 
-    assertThat(address.privateAddress()).contains(DaemonAddress.parse("127.0.0.1:9700?sock=startd_7"));
+    assertThat(address.privateAddress())
+        .contains(DaemonAddress.parse("127.0.0.1:9700?sock=startd_7"));
     assertThat(address.privateNetwork()).contains("lab");
     assertThat(address.alias()).contains("ep.example.org");
   }

@@ -53,7 +53,13 @@ class IdFileTest {
             + "Result ClassAd written to reply.ad\nID of new claim is: \""
             + ID
             + "\"\n",
-        "{\"publicId\":\"" + NAME + "...\",\"id\":" + QUOTED + ",\"ad\":{\"COD2_ClaimId\":" + OTHER + "}}",
+        "{\"publicId\":\""
+            + NAME
+            + "...\",\"id\":"
+            + QUOTED
+            + ",\"ad\":{\"COD2_ClaimId\":"
+            + OTHER
+            + "}}",
         "{\n  \"id\": " + QUOTED.replace("<", "\\u003c") + ",\n  \"slot\": \"slot1\"\n}");
   }
 

@@ -63,7 +63,9 @@ class IdPropertiesTest {
     Arbitrary<String> hosts =
         Arbitraries.oneOf(
             Arbitraries.integers().between(0, 255).map(n -> "192.0.2." + n),
-            Arbitraries.integers().between(0, 65_535).map(n -> "2001:db8::" + Integer.toHexString(n)),
+            Arbitraries.integers()
+                .between(0, 65_535)
+                .map(n -> "2001:db8::" + Integer.toHexString(n)),
             Arbitraries.strings().withChars("abIi0-").ofMaxLength(9).map(s -> "ep" + s + ".test"));
     return Combinators.combine(
             Combinators.combine(hosts, Arbitraries.integers().between(1, 65_535))
@@ -92,7 +94,9 @@ class IdPropertiesTest {
             .map(entries -> entries.isEmpty() ? "" : "[" + String.join("", entries) + "]");
     Arbitrary<Integer> numbers = Arbitraries.integers().greaterOrEqual(0);
     return Combinators.combine(addresses(), numbers, numbers, info)
-        .as((at, born, sequence, terms) -> at.text() + "#" + born + "#" + sequence + "#" + terms + KEY);
+        .as(
+            (at, born, sequence, terms) ->
+                at.text() + "#" + born + "#" + sequence + "#" + terms + KEY);
   }
 
   @Property(tries = 300, seed = "1")

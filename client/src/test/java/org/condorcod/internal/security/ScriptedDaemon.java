@@ -26,8 +26,10 @@ final class ScriptedDaemon {
                 .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         var client = new Channel(SocketChannel.open(listener.getLocalAddress()), deadline);
         var daemon = new Channel(listener.accept(), deadline)) {
-      var played = CompletableFuture.runAsync(() -> script.accept(daemon), task -> new Thread(task).start());
-      var server = new AuthMethod.Server(DaemonAddress.parse("localhost:9618"), ClassAd.builder().build());
+      var played =
+          CompletableFuture.runAsync(() -> script.accept(daemon), task -> new Thread(task).start());
+      var server =
+          new AuthMethod.Server(DaemonAddress.parse("localhost:9618"), ClassAd.builder().build());
       AuthMethod.Outcome outcome = method.authenticate(client, server);
       played.join();
       return outcome;

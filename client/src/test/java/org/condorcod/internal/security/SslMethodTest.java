@@ -29,7 +29,8 @@ class SslMethodTest {
         afterHello(
             channel -> {
               send(channel, RECEIVING, "HTTP/1.1 400 Bad Request".getBytes(UTF_8));
-              assertThat(ByteBuffer.wrap(ScriptedDaemon.message(channel)).getLong()).isEqualTo(QUITTING);
+              assertThat(ByteBuffer.wrap(ScriptedDaemon.message(channel)).getLong())
+                  .isEqualTo(QUITTING);
             });
 
     assertThat(((Rejected) outcome).why()).startsWith("TLS failed");

@@ -92,7 +92,8 @@ class TokenMethodTest {
   @Test
   void givenTokensShutOutTheFolders() throws IOException {
     Files.writeString(folder.resolve("good"), TOKEN);
-    var server = new AuthMethod.Server(DaemonAddress.parse("localhost:1"), ClassAd.builder().build());
+    var server =
+        new AuthMethod.Server(DaemonAddress.parse("localhost:1"), ClassAd.builder().build());
 
     assertThat(new TokenMethod(config(), null).obstacle(server)).isEmpty();
     assertThat(new TokenMethod(config(), "# none\n").obstacle(server).orElseThrow())
@@ -122,7 +123,8 @@ class TokenMethodTest {
         channel -> {
           byte[] first = ScriptedDaemon.message(channel);
           heard.add(first);
-          byte[] nonce = Arrays.copyOfRange(first, first.length - TokenKeys.NONCE_BYTES, first.length);
+          byte[] nonce =
+              Arrays.copyOfRange(first, first.length - TokenKeys.NONCE_BYTES, first.length);
           reply(channel, nonce, proofForNonce.apply(nonce));
           heard.add(ScriptedDaemon.message(channel));
         });

@@ -42,8 +42,17 @@ class TokenClaimsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "", "[]", "{", "{\"a\"}", "{\"a\":}", "{\"a\":1,}", "{\"a\":[}", "{\"a\":\"\\u12",
-        "{\"a\":\"\\q\"}", "{}x", "{\"exp\":\"soon\"}"
+        "",
+        "[]",
+        "{",
+        "{\"a\"}",
+        "{\"a\":}",
+        "{\"a\":1,}",
+        "{\"a\":[}",
+        "{\"a\":\"\\u12",
+        "{\"a\":\"\\q\"}",
+        "{}x",
+        "{\"exp\":\"soon\"}"
       })
   void malformedJsonIsNoToken(String payload) {
     assertThat(parse(payload)).isEmpty();

@@ -36,7 +36,9 @@ class TokenSearchTest {
     assertThat(second).hasToString("the token on line 5 of tokens");
     byte[] nonce = new byte[TokenKeys.NONCE_BYTES];
     assertThat(second.keys().clientProof("me", nonce))
-        .isEqualTo(new TokenKeys(TestTokens.signedText(GOOD), TestTokens.signature()).clientProof("me", nonce));
+        .isEqualTo(
+            new TokenKeys(TestTokens.signedText(GOOD), TestTokens.signature())
+                .clientProof("me", nonce));
   }
 
   @ParameterizedTest
@@ -74,7 +76,9 @@ class TokenSearchTest {
     write("a.pem", "-----BEGIN CERTIFICATE-----\nMIIBeyJx\n-----END CERTIFICATE-----\n");
     write("b-foreign", FOREIGN);
     write("c-key", TestTokens.of("OLD", "{\"iss\":\"pool.test\",\"sub\":\"me\"}"));
-    write("d-late", TestTokens.of("POOL", "{\"iss\":\"pool.test\",\"sub\":\"me\",\"exp\":1699999999}"));
+    write(
+        "d-late",
+        TestTokens.of("POOL", "{\"iss\":\"pool.test\",\"sub\":\"me\",\"exp\":1699999999}"));
     write("good~", GOOD);
     Map<String, String> settings = Map.of("SEC_TOKEN_DIRECTORY", folder().toString());
 

@@ -1,0 +1,110 @@
+package org.condorcod.internal.security;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.config.Config;
+import org.condorcod.internal.security.token.TestTokens;
+import org.condorcod.internal.wire.Command;
+import org.condorcod.internal.wire.Deadline;
+import org.condorcod.testing.Condor;
+import org.condorcod.testing.Pool;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class TokenIT {
+  @ParameterizedTest
+  @EnumSource
+  void tokenNamesTheUserUnderEachCipher(Condor version) throws IOException {
+    Pool pool = Pool.shared(version, "token");
+    String token = Files.readString(pool.token("coduser2"));
+
+    for (String cipher : List.of("AES", "BLOWFISH", "3DES")) {
+      Peer peer = identify(pool, token, Map.of("SEC_CLIENT_CRYPTO_METHODS", cipher));
+      assertThat(List.of(peer.user(), peer.method(), peer.cipher()))
+          .containsExactly("coduser2@pool.test", "IDTOKENS", cipher);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void folderIsSearchedWithWhatTheDaemonSaysOfItself(Condor version, @TempDir Path folder)
+      throws IOException {
+    Pool pool = Pool.shared(version, "token");
+    Files.copy(pool.dir().resolve("ca.pem"), folder.resolve("a.pem"));
+    Files.writeString(
+        folder.resolve("b"), TestTokens.of("POOL", "{\"iss\":\"far\",\"sub\":\"x\"}"));
+    Files.writeString(
+        folder.resolve("c"), TestTokens.of("OLD", "{\"iss\":\"pool.test\",\"sub\":\"x\"}"));
+    Files.writeString(
+        folder.resolve("d"),
+        TestTokens.of("POOL", "{\"iss\":\"pool.test\",\"sub\":\"x\",\"exp\":9}"));
+    Files.copy(pool.token("outsider"), folder.resolve("good~"));
+    Map<String, String> settings = Map.of("SEC_TOKEN_DIRECTORY", folder.toString());
+
+    var e = catchThrowableOfType(CodException.class, () -> identify(pool, null, settings));
+    assertThat(e.reason()).isEqualTo(Reason.AUTHENTICATION_FAILED);
+    assertThat(e)
+        .hasMessageContainingAll(
+            "a.pem holds no token", "'far', not 'pool.test'", "key 'OLD'", "expired", "good~ has");
+
+    Files.copy(pool.token("coduser"), folder.resolve("mine"));
+    assertThat(identify(pool, null, settings).user()).isEqualTo("coduser@pool.test");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void refusedTokenLeavesTheConnectionToTheNextMethod(Condor version, @TempDir Path folder)
+      throws IOException {
+    String forged = TestTokens.of("POOL", "{\"iss\":\"pool.test\",\"sub\":\"x\",\"jti\":\"1\"}");
+    String revoked = TestTokens.of("POOL", "{\"iss\":\"pool.test\",\"sub\":\"x\",\"jti\":\"2\"}");
+    Map<String, String> settings = Map.of("SEC_TOKEN_DIRECTORY", folder.toString());
+
+    try (Pool pool =
+        Pool.start(
+            version,
+            "STARTD.SEC_WRITE_AUTHENTICATION_METHODS = IDTOKENS, FS",
+            "SEC_TOKEN_REVOCATION_EXPR = jti =?= \"2\"")) {
+      for (var refusal : Map.of(forged, "could not prove", revoked, "it is revoked").entrySet()) {
+        Files.writeString(folder.resolve("token"), refusal.getKey());
+        assertThat(identify(pool, null, settings).method()).isEqualTo("FS");
+
+        var e =
+            catchThrowableOfType(
+                CodException.class, () -> identify(pool, refusal.getKey(), Map.of()));
+        assertThat(e.reason()).isEqualTo(Reason.AUTHENTICATION_FAILED);
+        assertThat(e).hasMessageContaining(refusal.getValue());
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void keyThatTheDaemonWrapsIsRecovered(Condor version) throws IOException {
+    Pool pool = Pool.shared(version, "token");
+    String token = Files.readString(pool.token("coduser"));
+    var method = new TokenMethod(Config.load(pool.environment(), Map.of()), token);
+
+    assertThat(WithoutEcdh.user(pool, Method.IDTOKENS, method)).isEqualTo("coduser@pool.test");
+  }
+
+  static Peer identify(Pool pool, String onlyTokens, Map<String, String> settings) {
+    try (var connector =
+        new Connector(Config.load(pool.environment(), settings), onlyTokens, null)) {
+      return connector.identify(
+          DaemonAddress.parse(pool.startd()),
+          Command.CA_AUTH_CMD,
+          Deadline.after(Duration.ofMinutes(1)));
+    }
+  }
+}
