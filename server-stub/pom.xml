@@ -14,4 +14,35 @@
   <name>condor-cod-server-stub</name>
   <description>A startd in miniature, for trying and testing without HTCondor</description>
 
+  <dependencies>
+    <dependency>
+      <groupId>org.condorcod</groupId>
+      <artifactId>condor-cod-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <!-- For the control service alone: a test that only needs the stub gets no gRPC. -->
+      <groupId>org.condorcod</groupId>
+      <artifactId>condor-cod-proto</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.condorcod</groupId>
+      <artifactId>condor-cod-client</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-inprocess</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** A client for HTCondor's Computing On Demand. */
 @NullMarked
+@SuppressWarnings("module") // The stub is compiled later.
 module org.condorcod {
   requires static transitive org.jspecify;
   requires org.bouncycastle.provider;
@@ -10,4 +11,14 @@ module org.condorcod {
   exports org.condorcod.classad;
   exports org.condorcod.error;
   exports org.condorcod.id;
+  exports org.condorcod.internal.expr to
+      org.condorcod.stub;
+  exports org.condorcod.internal.security to
+      org.condorcod.stub;
+  exports org.condorcod.internal.security.token to
+      org.condorcod.stub;
+  exports org.condorcod.internal.text to
+      org.condorcod.stub;
+  exports org.condorcod.internal.wire to
+      org.condorcod.stub;
 }

@@ -7,4 +7,5 @@ module org.condorcod.proto {
   requires io.grpc.protobuf;
 
   exports org.condorcod.proto.cod.v1;
+  exports org.condorcod.proto.stub.v1;
 }

@@ -1,0 +1,41 @@
+package org.condorcod.stub;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.condorcod.internal.text.Limits;
+
+/** The latest requests, and every crash. Thread-safe. */
+final class Journal {
+  /** Roughly what the objects around one attribute take. */
+  private static final int OVERHEAD = 200;
+
+  private final Deque<RecordedRequest> requests = new ArrayDeque<>();
+  private final List<String> crashes = new ArrayList<>();
+  private long bytes;
+
+  synchronized void add(RecordedRequest request) {
+    requests.addLast(request);
+    bytes += size(request);
+    while (bytes > Limits.STUB_RECORD_BYTES && requests.size() > 1) {
+      bytes -= size(requests.removeFirst());
+    }
+  }
+
+  synchronized void addCrash(String lastWords) {
+    crashes.add(lastWords);
+  }
+
+  synchronized List<RecordedRequest> requests() {
+    return List.copyOf(requests);
+  }
+
+  synchronized List<String> crashes() {
+    return List.copyOf(crashes);
+  }
+
+  private static long size(RecordedRequest request) {
+    return OVERHEAD + request.ad().lines().stream().mapToLong(l -> OVERHEAD + l.length()).sum();
+  }
+}

@@ -1,0 +1,316 @@
+package org.condorcod.stub;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.condorcod.ClaimState;
+import org.condorcod.CodClient;
+import org.condorcod.Job;
+import org.condorcod.classad.ClassAd;
+import org.condorcod.classad.Expr;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.id.ClaimId;
+import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.text.Limits;
+import org.condorcod.internal.wire.Cipher;
+import org.condorcod.stub.internal.security.Policy;
+import org.condorcod.stub.internal.security.Tokens;
+import org.condorcod.stub.internal.startd.Settings;
+import org.condorcod.stub.internal.startd.Startd;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A startd in miniature, which speaks HTCondor's own protocol and runs jobs as child processes.
+ *
+ * <pre>{@code
+ * try (var stub = StubStartd.start(); var cod = stub.client().build()) {
+ *   cod.request(ClaimRequest.on(Target.address(stub.address()))).release();
+ * }
+ * }</pre>
+ *
+ * <p>It listens on loopback, and serves only the user who started it (by FS) and the holders of its
+ * tokens. Every job runs as that user, and needs a POSIX system. No job outlives the stub. All
+ * methods are thread-safe; a bad argument is a {@link CodException} with INVALID_ARGUMENT.
+ */
+public final class StubStartd implements AutoCloseable {
+  private static final Duration LONGEST_ADVANCE = Duration.ofDays(3650);
+
+  private final Machine machine;
+
+  private StubStartd(Machine machine) {
+    this.machine = machine;
+  }
+
+  /** Starts a stub with the builder's defaults. It is ready when this returns. */
+  public static StubStartd start() {
+    return builder().start();
+  }
+
+  /** A builder for a sound, modern startd with two slots, on a free port of its own. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** The startd's full address. A restart does not change it. */
+  public DaemonAddress address() {
+    return DaemonAddress.parse(machine.address(Role.STARTD));
+  }
+
+  /** The {@code host:port} at which it plays the collector of a pool of one. */
+  public String collector() {
+    return Listener.HOST + ":" + machine.listener.port();
+  }
+
+  /** The name by which it knows the user who started it, without the domain. */
+  public String user() {
+    return machine.self;
+  }
+
+  /**
+   * A builder for a client that acts as {@link #user()}, takes this stub for its pool, and reads no
+   * configuration from outside. It authenticates by token; in the 8.8 manner, by FS.
+   */
+  public CodClient.Builder client() {
+    CodClient.Builder client =
+        CodClient.builder()
+            .environment(Map.of("CONDOR_CONFIG", "ONLY_ENV"))
+            .setting("COLLECTOR_HOST", collector());
+    return machine.policy.old() ? client : client.token(issueToken(user()));
+  }
+
+  /**
+   * An IDTOKEN for that user, which works until this stub is closed. Its holder can run any command
+   * as the user who started the stub.
+   */
+  public String issueToken(String user) {
+    require(
+        Tokens.isUserName(user),
+        "A user's name is up to 64 letters, digits and . _ -, with no domain: not '" + user + "'.");
+    return machine.tokens.issue(user);
+  }
+
+  /** The claims that it has now, oldest first. */
+  public List<StubClaim> claims() {
+    return machine.startd.claims().stream().map(StubStartd::describe).toList();
+  }
+
+  /** The requests that it has read, oldest first. It forgets all but the last few thousand. */
+  public List<RecordedRequest> requests() {
+    return machine.journal.requests();
+  }
+
+  /**
+   * The last words of each crash that a request would have caused in a real startd. The stub
+   * restarts after each.
+   */
+  public List<String> crashes() {
+    return machine.journal.crashes();
+  }
+
+  /** Adds a fault. Of several that fit a connection, the oldest strikes. */
+  public void inject(Fault fault) {
+    machine.faults.add(fault);
+  }
+
+  /** Turns a defect on. */
+  public void inject(Defect defect) {
+    machine.faults.add(defect);
+  }
+
+  /** Removes all faults and defects, and lets stalled connections go on. */
+  public void clearFaults() {
+    machine.faults.clear();
+  }
+
+  /** The time on its clock, which runs with real time. */
+  public Instant now() {
+    return machine.clock.instant();
+  }
+
+  /**
+   * Puts its clock forward, by up to ten years. When this returns, idle claims whose lease has
+   * ended are gone, and the jobs of the others have been told to die.
+   */
+  public void advance(Duration by) {
+    require(
+        !by.isNegative() && by.compareTo(LONGEST_ADVANCE) <= 0,
+        "The clock goes forward only, by up to ten years at a time: not by " + by + ".");
+    machine.startd.advance(by);
+  }
+
+  /** Drops every claim, job, connection and session of the startd, and takes a later birthdate. */
+  public void restart() {
+    machine.restart();
+  }
+
+  /** Stops listening, and kills every job. They are gone when this returns. */
+  @Override
+  public void close() {
+    machine.stop();
+  }
+
+  @Override
+  public String toString() {
+    return "stub startd at " + address();
+  }
+
+  private static StubClaim describe(Startd.Snapshot claim) {
+    return new StubClaim(
+        ClaimId.parse(claim.id()),
+        claim.slot(),
+        claim.owner(),
+        ClaimState.valueOf(claim.state().name()),
+        claim.leaseEnd(),
+        claim.starter().stream().flatMap(ProcessHandle::descendants).toList());
+  }
+
+  private static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new CodException(Reason.INVALID_ARGUMENT, otherwise);
+    }
+  }
+
+  /** What the configuration of a real startd would say. Not thread-safe; it can start many. */
+  public static final class Builder {
+    private final ClassAd.Builder attributes = ClassAd.builder();
+    private final Map<String, ClassAd> keywords = new HashMap<>();
+    private Predicate<String> codUsers = user -> true;
+    private String version = "25.14.1";
+    private int slots = 2;
+    private int port;
+    private boolean sharedPort;
+    private Duration timeout = Duration.ofSeconds(20);
+    private @Nullable Crypto negotiated;
+    private @Nullable Crypto sessionInIds;
+
+    private Builder() {}
+
+    /** The number of slots, from 1 to 100,000. Each takes any number of claims. */
+    public Builder slots(int count) {
+      require(
+          count >= 1 && count <= Limits.STUB_SLOTS,
+          "A stub has from 1 to " + Limits.STUB_SLOTS + " slots, not " + count + ".");
+      slots = count;
+      return this;
+    }
+
+    /** The port on 127.0.0.1; 0 for any that is free. */
+    public Builder port(int number) {
+      require(number >= 0 && number <= 65_535, "A port is from 0 to 65535, not " + number + ".");
+      port = number;
+      return this;
+    }
+
+    /** Puts a shared port in front. A connection with no {@code sock=} then gets the collector. */
+    public Builder sharedPort() {
+      sharedPort = true;
+      return this;
+    }
+
+    /**
+     * The HTCondor version to report, {@code 25.14.1} by default. One before 9 also brings the
+     * manner of 8.8: FS alone, no ECDH, 3DES or BLOWFISH, ids without {@code sock=}, and
+     * Requirements checked on activation.
+     */
+    public Builder version(String number) {
+      require(
+          number.matches("[0-9]{1,3}(\\.[0-9]{1,3}){2}"),
+          "A version is three numbers, such as 8.8.3: not '" + number + "'.");
+      version = number;
+      return this;
+    }
+
+    /** Sets an attribute of every slot, such as {@code OpSys} or {@code Machine}. */
+    public Builder attribute(String name, Expr value) {
+      attributes.set(name, value);
+      return this;
+    }
+
+    /** Defines the job that a client starts by this keyword, in any letter case. */
+    public Builder keyword(String keyword, Job job) {
+      keywords.put(keyword.toUpperCase(Locale.ROOT), job.ad());
+      return this;
+    }
+
+    /** Sets VALID_COD_USERS. Without it, whoever can authenticate may request a claim. */
+    public Builder validCodUsers(String... users) {
+      codUsers = Set.copyOf(List.of(users))::contains;
+      return this;
+    }
+
+    /**
+     * Offers only this cipher in the handshake, and requires what is turned on. Without it, every
+     * cipher of its version is on offer, and encryption and integrity are required.
+     */
+    public Builder negotiate(Crypto crypto) {
+      negotiated = crypto;
+      return this;
+    }
+
+    /** Hands out ids that carry this session, under which their holder is the claim's owner. */
+    public Builder sessionInIds(Crypto crypto) {
+      sessionInIds = crypto;
+      return this;
+    }
+
+    /** How long a client may take over its handshake, request or reading; 20 seconds by default. */
+    public Builder timeout(Duration limit) {
+      require(!limit.isNegative() && !limit.isZero(), "A timeout is positive, not " + limit + ".");
+      timeout = limit;
+      return this;
+    }
+
+    /** Starts a stub. It is ready when this returns. */
+    public StubStartd start() {
+      int major = Integer.parseInt(version.substring(0, version.indexOf('.')));
+      boolean old = major < 9;
+      for (Crypto crypto : new Crypto[] {negotiated, sessionInIds}) {
+        require(
+            !old || crypto == null || crypto.algorithm() != Cipher.AES,
+            "HTCondor " + version + " has no AES. Choose BLOWFISH, 3DES or a later version.");
+      }
+      String banner = "$CondorVersion: " + version + (old ? " Jan 01 2020 $" : " 2024-01-01 $");
+      List<Cipher> all =
+          old ? List.of(Cipher.TRIPLE_DES, Cipher.BLOWFISH) : List.of(Cipher.values());
+      Crypto only = negotiated;
+      Policy policy =
+          only == null
+              ? new Policy(banner, old, all, true, true)
+              : new Policy(
+                  banner, old, List.of(only.algorithm()), only.encryption(), only.integrity());
+      Settings settings =
+          new Settings(
+              banner,
+              major,
+              slots,
+              attributes.build(),
+              Map.copyOf(keywords),
+              codUsers,
+              sessionInfo(old));
+      Machine machine = new Machine(port, sharedPort, timeout, settings, policy, sessionInIds);
+      machine.start();
+      return new StubStartd(machine);
+    }
+
+    private String sessionInfo(boolean old) {
+      Crypto crypto = sessionInIds;
+      if (crypto == null) {
+        return "";
+      }
+      String modern =
+          "CryptoMethodsList=\"%s\";ShortVersion=\"%s\";".formatted(crypto.cipher(), version);
+      return "[CryptoMethods=\"%s\";Encryption=\"%s\";Integrity=\"%s\";%s]"
+          .formatted(
+              crypto.cipher(),
+              crypto.encryption() ? "YES" : "NO",
+              crypto.integrity() ? "YES" : "NO",
+              old ? "" : modern);
+    }
+  }
+}

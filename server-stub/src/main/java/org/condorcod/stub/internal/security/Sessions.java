@@ -1,0 +1,50 @@
+package org.condorcod.stub.internal.security;
+
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.condorcod.internal.text.Limits;
+import org.condorcod.internal.wire.Deadline;
+import org.condorcod.internal.wire.Entropy;
+
+/** The sessions that one daemon can resume. They age in real time, as the client's copies do. */
+public final class Sessions {
+  private record Kept(Session session, Deadline end) {}
+
+  private final Map<String, Kept> leastRecentFirst = new LinkedHashMap<>(16, 0.75f, true);
+  private final Function<String, Optional<Session>> ofClaims;
+
+  /** {@code ofClaims} finds the sessions that claims' ids define. */
+  public Sessions(Function<String, Optional<Session>> ofClaims) {
+    this.ofClaims = ofClaims;
+  }
+
+  /** Forgets every negotiated session. */
+  public synchronized void clear() {
+    leastRecentFirst.clear();
+  }
+
+  /** Keeps the session, and returns its new id. */
+  synchronized String add(Session session, Duration lifetime) {
+    if (leastRecentFirst.size() >= Limits.STUB_SESSIONS) {
+      leastRecentFirst.remove(leastRecentFirst.keySet().iterator().next());
+    }
+    String id = "localhost:" + HexFormat.of().formatHex(Entropy.bytes(8));
+    Session resumed = new Session(session.user(), session.method(), session.protection(), true);
+    leastRecentFirst.put(id, new Kept(resumed, Deadline.after(lifetime)));
+    return id;
+  }
+
+  Optional<Session> find(String id) {
+    return negotiated(id).or(() -> ofClaims.apply(id));
+  }
+
+  private synchronized Optional<Session> negotiated(String id) {
+    return Optional.ofNullable(leastRecentFirst.get(id))
+        .filter(kept -> !kept.end().expired())
+        .map(Kept::session);
+  }
+}

@@ -1,0 +1,121 @@
+package org.condorcod.stub.internal.startd;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.condorcod.classad.ClassAd;
+import org.condorcod.internal.text.Limits;
+import org.condorcod.internal.wire.Entropy;
+import org.jspecify.annotations.Nullable;
+
+/** The claims of one run of the startd, from request to removal. Guarded by its lock. */
+final class ClaimTable {
+  final Instant birthdate;
+  final Slots slots;
+  final Leases leases;
+
+  private final Settings settings;
+  private final InstantSource clock;
+
+  /** By the part of the id before its last '#', which also names the id's session. */
+  private final Map<String, Claim> claims = new LinkedHashMap<>();
+
+  private final Set<Claim> evicting = new HashSet<>();
+  private long lastSequence;
+
+  ClaimTable(
+      Settings settings,
+      String address,
+      long lastSequence,
+      InstantSource clock,
+      Startd.Defects defects) {
+    this.settings = settings;
+    this.clock = clock;
+    this.lastSequence = lastSequence;
+    birthdate = clock.instant();
+    slots = new Slots(settings, address, birthdate, clock, defects);
+    leases = new Leases(clock);
+  }
+
+  Collection<Claim> all() {
+    return claims.values();
+  }
+
+  Claim add(ClassAd request, String owner, String addressInId) throws Refusal {
+    Slot slot = slots.choose(request).orElse(null);
+    if (slot == null) {
+      String requirements = request.expr("Requirements").orElseThrow().toString();
+      throw Refusal.failure("Can't find Resource matching Requirements (" + requirements + ")");
+    }
+    if (claims.size() >= Limits.STUB_CLAIMS) {
+      throw Refusal.failure("Can't create new COD claim");
+    }
+    byte[] key = Entropy.bytes(settings.old() ? 20 : 32);
+    String name = addressInId + "#" + birthdate.getEpochSecond() + "#" + ++lastSequence;
+    String id = name + "#" + settings.sessionInfo() + HexFormat.of().formatHex(key);
+    Claim claim = new Claim(id, lastSequence, slot, owner, clock);
+    claim.leaseSeconds = request.integer("JobLeaseDuration").orElse(-1);
+    claims.put(name, claim);
+    slots.add(claim);
+    leases.renew(claim);
+    return claim;
+  }
+
+  Claim find(String id) throws Refusal {
+    Claim claim = named(withoutKey(id));
+    if (claim == null || !claim.id.equals(id)) {
+      throw Refusal.failure("ClaimID (" + id + ") not found");
+    }
+    return claim;
+  }
+
+  @Nullable Claim named(String idWithoutKey) {
+    return claims.get(idWithoutKey);
+  }
+
+  /** Forgets the claim, and cuts off whoever waits on it. Its job, if any, runs on. */
+  void remove(Claim claim) {
+    if (claims.remove(withoutKey(claim.id), claim)) {
+      slots.remove(claim);
+      leases.cancel(claim);
+      evicting.remove(claim);
+    }
+    if (claim.pending != null) {
+      claim.pending.reply().cancel(false);
+    }
+  }
+
+  void evict(Claim claim, boolean gracefully) {
+    claim.evict(gracefully);
+    evicting.add(claim);
+  }
+
+  /** Ends the claims whose lease is over, and kills the jobs that have had their time to leave. */
+  void runTimers() {
+    for (Claim claim = leases.pollExpired(); claim != null; claim = leases.pollExpired()) {
+      if (claim.state() == State.IDLE) {
+        remove(claim);
+      } else {
+        claim.expired = true;
+        claim.evict(false);
+      }
+    }
+    evicting.removeIf(claim -> claim.state() != State.VACATING);
+    for (Claim claim : evicting) {
+      long allowed = slots.machine().integer("MachineMaxVacateTime").orElse(0);
+      if (Duration.between(claim.entered(), clock.instant()).toSeconds() >= allowed) {
+        claim.evict(false);
+      }
+    }
+  }
+
+  static String withoutKey(String id) {
+    return id.substring(0, Math.max(0, id.lastIndexOf('#')));
+  }
+}

@@ -1,0 +1,159 @@
+package org.condorcod.stub.internal.startd;
+
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringTokenizer;
+import java.util.TreeSet;
+import org.condorcod.classad.ClassAd;
+import org.condorcod.classad.Expr;
+import org.condorcod.internal.expr.Evaluator;
+import org.jspecify.annotations.Nullable;
+
+/** The slots of one run of the startd, and their ads (ResMgr.cpp). Guarded by its lock. */
+final class Slots {
+  private static final String USUAL =
+      """
+      MyType = "Machine"
+      TargetType = "Job"
+      Machine = "localhost"
+      Arch = "X86_64"
+      OpSys = "LINUX"
+      Cpus = 1
+      Memory = 2048
+      Disk = 10000000
+      LoadAvg = 0.0
+      SlotType = "Static"
+      State = "Unclaimed"
+      Activity = "Idle"
+      Start = true
+      Requirements = START
+      MachineMaxVacateTime = 600
+      HasJICLocalConfig = true
+      HasJICLocalStdin = true
+      """;
+
+  private final List<Slot> inOrder = new ArrayList<>();
+  private final NavigableSet<Slot> byLoad = new TreeSet<>(Slot.LEAST_CLAIMED_FIRST);
+  private final InstantSource clock;
+  private final Startd.Defects defects;
+  private final ClassAd usual;
+  private final ClassAd configured;
+
+  /** Older startds add this only to what they send the collector. */
+  private final ClassAd startTime;
+
+  private @Nullable Shared shared;
+
+  /** What all slots have in common, and what that was made from. */
+  private record Shared(long time, boolean losesJobs, ClassAd ad) {}
+
+  Slots(
+      Settings settings,
+      String address,
+      Instant birthdate,
+      InstantSource clock,
+      Startd.Defects defects) {
+    this.clock = clock;
+    this.defects = defects;
+    configured = settings.attributes();
+    startTime = ClassAd.builder().set("DaemonStartTime", birthdate.getEpochSecond()).build();
+    usual =
+        ClassAd.parse(USUAL).toBuilder()
+            .set("MyAddress", address)
+            .set("StartdIpAddr", address)
+            .set("CondorVersion", settings.version())
+            .set("CondorPlatform", Settings.PLATFORM)
+            .set("UidDomain", Settings.DOMAIN)
+            .set("FileSystemDomain", Settings.DOMAIN)
+            .set("TotalSlots", settings.slots())
+            .setAll(settings.recent() ? startTime : ClassAd.builder().build())
+            .set("EnteredCurrentState", birthdate.getEpochSecond())
+            .set("EnteredCurrentActivity", birthdate.getEpochSecond())
+            .build();
+    for (int id = 1; id <= settings.slots(); id++) {
+      inOrder.add(new Slot(id));
+    }
+    byLoad.addAll(inOrder);
+  }
+
+  /** What all slots share. */
+  ClassAd machine() {
+    long now = clock.instant().getEpochSecond();
+    boolean losesJobs = defects.losesJobs();
+    if (shared == null || shared.time() != now || shared.losesJobs() != losesJobs) {
+      ClassAd.Builder ad = usual.toBuilder().set("MyCurrentTime", now).set("LastHeardFrom", now);
+      if (!losesJobs) {
+        ad.set("CODJobControlWorks", true); // Our client goes by the version otherwise.
+      }
+      shared = new Shared(now, losesJobs, ad.setAll(configured).build());
+    }
+    return shared.ad();
+  }
+
+  /** Of the slots that meet the request's Requirements, the one with the fewest claims. */
+  Optional<Slot> choose(ClassAd request) {
+    for (Slot slot : byLoad) {
+      if (matches(request, slot, machine())) {
+        return Optional.of(slot);
+      }
+    }
+    return Optional.empty();
+  }
+
+  void add(Claim claim) {
+    byLoad.remove(claim.slot);
+    claim.slot.add(claim);
+    byLoad.add(claim.slot);
+  }
+
+  void remove(Claim claim) {
+    byLoad.remove(claim.slot);
+    claim.slot.remove(claim);
+    byLoad.add(claim.slot);
+  }
+
+  /** The ads that meet the query's Requirements, cut down to its Projection and LimitResults. */
+  List<ClassAd> query(ClassAd query, boolean collected) {
+    ClassAd machine = collected ? machine().toBuilder().setAll(startTime).build() : machine();
+    Set<String> projection = new LinkedHashSet<>();
+    var names = new StringTokenizer(query.string("Projection").orElse(""), ", \t\r\n");
+    while (names.hasMoreTokens()) {
+      projection.add(names.nextToken());
+    }
+    long limit = query.integer("LimitResults").orElse(-1);
+    List<ClassAd> ads = new ArrayList<>();
+    for (Slot slot : inOrder) {
+      if (ads.size() != limit && matches(query, slot, machine)) {
+        ads.add(projection.isEmpty() ? slot.ad(machine) : project(slot, machine, projection));
+      }
+    }
+    return ads;
+  }
+
+  /** Whether the ad's Requirements hold with the slot as their target. None hold everywhere. */
+  boolean matches(ClassAd ad, Slot slot, ClassAd machine) {
+    Optional<Expr> requirements = ad.expr("Requirements");
+
+    return requirements.isEmpty()
+        || Evaluator.evaluate(
+                requirements.get().toString(),
+                name -> ad.expr(name).map(Expr::toString).orElse(null),
+                name -> slot.attribute(name, machine).map(Expr::toString).orElse(null))
+            .isTrue();
+  }
+
+  private static ClassAd project(Slot slot, ClassAd machine, Set<String> names) {
+
+    ClassAd.Builder ad = ClassAd.builder();
+    for (String name : names) {
+      slot.attribute(name, machine).ifPresent(value -> ad.set(name, value));
+    }
+    return ad.build();
+  }
+}

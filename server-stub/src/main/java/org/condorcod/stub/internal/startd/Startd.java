@@ -1,0 +1,329 @@
+package org.condorcod.stub.internal.startd;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import org.condorcod.classad.ClassAd;
+import org.condorcod.stub.internal.job.Starter;
+import org.condorcod.stub.internal.job.Starters;
+import org.jspecify.annotations.Nullable;
+
+/** The commands of a startd, one at a time as in the real one (command.cpp, cod_mgr.cpp). */
+public final class Startd {
+  /** What is wrong with the startd just now. */
+  public interface Defects {
+    boolean losesJobs();
+
+    boolean hidesProcesses();
+
+    boolean cutsAddressInIds();
+  }
+
+  /** A claim at one moment. */
+  public record Snapshot(
+      String id,
+      String slot,
+      String owner,
+      State state,
+      Optional<Instant> leaseEnd,
+      Optional<ProcessHandle> starter) {
+    @Override
+    public String toString() {
+      return slot + " " + state; // never the id, which holds a key
+    }
+  }
+
+  /** Thrown where a real startd would die. */
+  public static final class Crash extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private Crash(String lastWords) {
+      super(lastWords);
+    }
+  }
+
+  private final Settings settings;
+  private final String address;
+  private final StubClock clock;
+  private final Defects defects;
+  private final Replies replies;
+  private final Starters starters;
+
+  // The starters of all stubs in a JVM are siblings, which only their claim's number tells apart.
+  private final long sequenceBase = ThreadLocalRandom.current().nextInt(1_000_000);
+
+  private ClaimTable claims;
+  private boolean stopped;
+
+  /** A startd with no claims that goes by that address. */
+  public Startd(Settings settings, String address, StubClock clock, Defects defects) {
+    this.settings = settings;
+    this.address = address;
+    this.clock = clock;
+    this.defects = defects;
+    replies = new Replies(settings.version());
+    Map<String, String> home = Map.of("HOME", System.getProperty("user.home", "/"));
+    starters = new Starters(address, settings.recent() ? home : Map.of(), clock);
+    claims = new ClaimTable(settings, address, sequenceBase, clock, defects);
+  }
+
+  /**
+   * Carries out a CA_ command of that user. Where a real startd would hang up with no reply, this
+   * or the future throws {@link CancellationException}.
+   */
+  public synchronized CompletableFuture<ClassAd> command(ClassAd request, String user) {
+    if (stopped) {
+      throw new CancellationException();
+    }
+    claims.runTimers();
+    try {
+      String command =
+          request
+              .string("Command")
+              .orElseThrow(
+                  () -> Refusal.invalidRequest("Command not specified in request ClassAd"));
+      return switch (command.toUpperCase(Locale.ROOT)) {
+        case "CA_REQUEST_CLAIM" -> completedFuture(request(request, user));
+        case "CA_ACTIVATE_CLAIM" -> onClaim(request, user, claim -> activate(claim, request));
+        case "CA_SUSPEND_CLAIM" -> onClaim(request, user, Claim::suspend);
+        case "CA_RESUME_CLAIM" -> onClaim(request, user, Claim::resume);
+        case "CA_RENEW_LEASE_FOR_CLAIM" -> onClaim(request, user, claims.leases::renew);
+        case "CA_DEACTIVATE_CLAIM" -> endJob(request, user, false);
+        case "CA_RELEASE_CLAIM" -> endJob(request, user, true);
+        default -> throw Refusal.invalidRequest("Unknown command (" + command + ") in ClassAd");
+      };
+    } catch (Refusal refusal) {
+      return completedFuture(replies.refused(refusal));
+    }
+  }
+
+  /** The reply of a startd that refuses for no reason of the protocol's. */
+  public ClassAd failure(String words) {
+    return replies.refused(Refusal.failure(words));
+  }
+
+  /** The client has hung up before its deactivate or release was answered: the claim is deleted. */
+  public synchronized void abandon(String id, CompletableFuture<ClassAd> reply) {
+    Claim claim = claims.named(ClaimTable.withoutKey(id));
+    if (claim != null && !reply.isDone()) {
+      claims.remove(claim);
+    }
+  }
+
+  /** The slots' ads that the query asks for, from the startd or as the collector has them. */
+  public synchronized List<ClassAd> query(ClassAd query, boolean collected) {
+    claims.runTimers();
+    return claims.slots.query(query, collected);
+  }
+
+  /** Every claim, oldest first. */
+  public synchronized List<Snapshot> claims() {
+    claims.runTimers();
+    return claims.all().stream().map(this::snapshot).toList();
+  }
+
+  /** The claim whose id begins so, up to its last '#'. */
+  public synchronized Optional<Snapshot> claim(String idWithoutKey) {
+    claims.runTimers();
+    return Optional.ofNullable(claims.named(idWithoutKey)).map(this::snapshot);
+  }
+
+  /** Puts the clock forward, which may be by nothing, and does what has fallen due. */
+  public synchronized void advance(Duration by) {
+    clock.advance(by);
+    claims.runTimers();
+  }
+
+  /** Drops every claim, kills every job, and starts again with a later birthdate. */
+  public synchronized void restart() {
+    dropEverything();
+    if (clock.instant().getEpochSecond() == claims.birthdate.getEpochSecond()) {
+      clock.advance(Duration.ofSeconds(1));
+    }
+    claims = new ClaimTable(settings, address, sequenceBase, clock, defects);
+  }
+
+  /** Drops every claim and kills every job, for good. */
+  public synchronized void stop() {
+    stopped = true;
+    dropEverything();
+  }
+
+  private void dropEverything() {
+    List.copyOf(claims.all()).forEach(claims::remove);
+    starters.killAll();
+  }
+
+  private ClassAd request(ClassAd request, String user) throws Refusal {
+    String type =
+        request
+            .string("ClaimType")
+            .orElseThrow(() -> Refusal.invalidRequest("No ClaimType in ClassAd"));
+    if (type.equalsIgnoreCase("Opportunistic")) {
+      throw Refusal.invalidRequest("ClaimType (" + type + ") not supported by this startd");
+    }
+    if (!type.equalsIgnoreCase("COD")) {
+      throw Refusal.invalidRequest("Unrecognized ClaimType (" + type + ") in request ClassAd");
+    }
+    if (!settings.codUsers().test(user)) {
+      throw Refusal.notAuthorized(
+          "User '" + user + "' is not authorized for using COD at this machine");
+    }
+    boolean cut = settings.old() || defects.cutsAddressInIds();
+    String addressInId = cut ? address.substring(0, address.indexOf('?')) + ">" : address;
+    Claim claim = claims.add(request, user, addressInId);
+    return replies.granted(claim.slot.ad(claims.slots.machine()), claim.id);
+  }
+
+  private interface Step {
+    void take(Claim claim) throws Refusal;
+  }
+
+  private CompletableFuture<ClassAd> onClaim(ClassAd request, String user, Step step)
+      throws Refusal {
+    step.take(claimOf(request, user));
+    return completedFuture(replies.success());
+  }
+
+  private Claim claimOf(ClassAd request, String user) throws Refusal {
+    Claim claim = claims.find(request.string("ClaimId").orElseThrow(CancellationException::new));
+    if (!claim.owner.equals(user)) {
+      throw Refusal.notAuthorized("User '" + user + "' does not match the owner of this claim");
+    }
+    String named = request.string("Owner").orElse(user);
+    if (!named.equals(user)) {
+      throw Refusal.failure(
+          ("Owner specified in ClassAd as '%s' yet request sent by user '%s', possible security"
+                  + " attack, request refused!")
+              .formatted(named, user));
+    }
+    return claim;
+  }
+
+  private void activate(Claim claim, ClassAd request) throws Refusal {
+    if (claim.state() != State.IDLE) {
+      throw Refusal.invalidState("Cannot activate claim: already active (" + claim.state() + ")");
+    }
+    if (settings.old()) {
+      checkStarterRequirements(claim, request);
+    }
+    Activation former = claim.job();
+    if (former != null && former.keyword() != null) {
+      throw new Crash("Trying to activate a COD claim that has a keyword");
+    }
+    String keyword = request.string("JobKeyword").orElse(null);
+    boolean hasAd = request.bool("HasJobAd").orElse(false);
+    if (keyword == null && !hasAd) {
+      throw Refusal.invalidRequest(
+          "Request contains neither JobKeyword nor HasJobAd, so server has no way to find job"
+              + " information\n");
+    }
+    claim.leaseSeconds = request.integer("JobLeaseDuration").orElse(claim.leaseSeconds);
+    claims.leases.renew(claim);
+    claim.remoteUser = request.string("User").orElse(claim.remoteUser);
+    Optional<Starter> starter;
+    try {
+      starter =
+          starters.start(jobAd(request, keyword, hasAd), header(claim), s -> jobEnded(claim, s));
+    } catch (IOException e) {
+      throw Refusal.failure("The stub cannot start a process: " + e.getMessage());
+    }
+    long cluster = request.integer("ClusterId").orElse(0);
+    String jobId = cluster > 0 ? cluster + "." + request.integer("ProcId").orElse(0) : "1.0";
+    boolean lost = defects.losesJobs();
+    claim.run(
+        starter.map(s -> new Activation(s, lost, keyword, jobId, clock.instant())).orElse(null));
+  }
+
+  private void checkStarterRequirements(Claim claim, ClassAd request) throws Refusal {
+    var requirements = request.expr("Requirements");
+    if (requirements.isEmpty()) {
+      throw Refusal.invalidRequest(
+          "Request does not contain Requirements, cannot find a valid starter to activate");
+    }
+    if (!claims.slots.matches(request, claim.slot, claims.slots.machine())) {
+      throw Refusal.invalidRequest(
+          "Cannot find starter that satisfies requirements '" + requirements.get() + "'");
+    }
+  }
+
+  /**
+   * The keyword's job fills in what the request's own ad leaves out. An unknown one runs nothing.
+   */
+  private ClassAd jobAd(ClassAd request, @Nullable String keyword, boolean hasAd) {
+    ClassAd.Builder job = ClassAd.builder();
+    if (keyword != null) {
+      ClassAd known = settings.keywords().get(keyword.toUpperCase(Locale.ROOT));
+      if (known == null) {
+        return job.build();
+      }
+      job.setAll(known);
+    }
+    for (String name : hasAd ? request.names() : List.of("ClusterId", "ProcId")) {
+      request.expr(name).ifPresent(value -> job.set(name, value));
+    }
+    return job.build();
+  }
+
+  private String header(Claim claim) {
+    if (defects.hidesProcesses()) {
+      return "()";
+    }
+    return "(" + (settings.slots() > 1 ? "slot" + claim.slot.id + ":" : "") + claim.name() + ")";
+  }
+
+  private CompletableFuture<ClassAd> endJob(ClassAd request, String user, boolean release)
+      throws Refusal {
+    Claim claim = claimOf(request, user);
+    if (claim.pending != null) {
+      claim.pending.reply().cancel(false); // A second caller cuts off the first.
+      claim.pending = null;
+    }
+    if (claim.state() == State.IDLE) {
+      if (!release) {
+        throw Refusal.invalidState("Cannot deactivate a claim that is not active (Idle)");
+      }
+      claims.remove(claim);
+      return completedFuture(replies.success(State.IDLE));
+    }
+    CompletableFuture<ClassAd> reply = new CompletableFuture<>();
+    claim.pending = new Claim.Pending(release, claim.state(), reply);
+    claims.evict(claim, request.string("VacateType").orElse("").equalsIgnoreCase("Graceful"));
+    return reply;
+  }
+
+  private synchronized void jobEnded(Claim claim, Starter starter) {
+    Activation job = claim.job();
+    if (job == null || !job.starter().equals(starter)) {
+      return;
+    }
+    Claim.Pending pending = claim.pending;
+    claim.pending = null;
+    claim.run(null);
+    if (claim.expired || (pending != null && pending.release())) {
+      claims.remove(claim);
+    }
+    if (pending != null) {
+      pending.reply().complete(replies.success(pending.lastState()));
+    }
+  }
+
+  private Snapshot snapshot(Claim claim) {
+    return new Snapshot(
+        claim.id,
+        claim.slot.name(claims.slots.machine()),
+        claim.owner,
+        claim.state(),
+        Optional.ofNullable(claim.leaseEnd),
+        Optional.ofNullable(claim.job()).map(job -> job.starter().handle()));
+  }
+}

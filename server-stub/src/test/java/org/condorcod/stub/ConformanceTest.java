@@ -1,0 +1,26 @@
+package org.condorcod.stub;
+
+import java.nio.file.Path;
+import org.condorcod.testing.Condor;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.io.TempDir;
+
+class ConformanceTest {
+  @TempDir Path folder;
+
+  @Nested
+  class SoundStub extends Conformance {
+    @Override
+    Subject subject(boolean expendable) {
+      return Subject.stub(folder, Condor.V25, false);
+    }
+  }
+
+  @Nested
+  class StubThatLosesJobs extends Conformance {
+    @Override
+    Subject subject(boolean expendable) {
+      return Subject.stub(folder, Condor.V23, true);
+    }
+  }
+}
