@@ -1,5 +1,7 @@
 package org.condorcod.cli;
 
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import org.condorcod.error.CodException;
@@ -34,6 +36,17 @@ final class Failure extends RuntimeException {
     return new Failure(problem, Text.withoutKeys(headline), false);
   }
 
+  /** A file that could not be opened, in the original's words where the cause is a usual one. */
+  static Failure ofFile(String name, @Nullable Throwable cause, CodException problem) {
+    String errno =
+        cause instanceof NoSuchFileException
+            ? "2 (No such file or directory)"
+            : cause instanceof AccessDeniedException ? "13 (Permission denied)" : null;
+    return errno == null
+        ? of(problem)
+        : headed("ERROR: failed to open " + Text.echo(name) + ": errno " + errno, problem);
+  }
+
   /** A command line that makes no sense. The usage follows it. */
   static Failure usage(String message) {
     return usage("ERROR: ", message);
@@ -41,7 +54,7 @@ final class Failure extends RuntimeException {
 
   static Failure usage(String prefix, String message) {
     var problem = new CodException(Reason.INVALID_ARGUMENT, message);
-    return new Failure(problem, message.isEmpty() ? "" : prefix + problem.getMessage(), true);
+    return new Failure(problem, prefix + problem.getMessage(), true);
   }
 
   /** Adds a line after the explanation. */
@@ -79,8 +92,9 @@ final class Failure extends RuntimeException {
     } else if (verb != null && verb.wireName != null && problem.startd().isPresent()) {
       String startd = problem.startd().get();
       lines.add("Attempt to send " + verb.wireName + " to startd " + startd + " failed");
-      if (problem.daemonMessage().isPresent()) {
-        lines.add(problem.daemonMessage().get());
+      String said = problem.daemonMessage().orElse("").strip();
+      if (!problem.getMessage().startsWith(said)) {
+        lines.add(said);
       } else if (problem.reason() == Reason.UNREACHABLE) {
         lines.add("Failed to connect to startd " + startd);
       }
@@ -96,7 +110,7 @@ final class Failure extends RuntimeException {
     List<String> lines = new ArrayList<>((prefix + problem.getMessage()).lines().toList());
     problem
         .daemonMessage()
-        .filter(said -> !problem.getMessage().contains(said))
+        .filter(said -> !problem.getMessage().contains(said.strip()))
         .ifPresent(said -> lines.add("The startd said: " + said));
     return lines;
   }

@@ -15,7 +15,8 @@ final class Signals implements Runnable {
   private final Thread worker = Thread.currentThread();
   private final CountDownLatch finished = new CountDownLatch(1);
   private volatile Duration delay = Duration.ZERO;
-  private volatile boolean received;
+  private boolean received;
+  private boolean heeded;
   private volatile int status = 1;
 
   private Signals() {}
@@ -37,12 +38,10 @@ final class Signals implements Runnable {
     delay = by;
   }
 
-  /** Whether the command has been told to stop. Clears the interrupt, so that it can clean up. */
-  boolean stopRequested() {
-    if (Thread.interrupted()) {
-      received = true;
-    }
-    return received;
+  /** Whether the command has been told to stop. If so, no interrupt will disturb its clean-up. */
+  synchronized boolean stopRequested() {
+    heeded |= Thread.interrupted() || received;
+    return heeded;
   }
 
   void finish(int exitStatus) {
@@ -56,16 +55,24 @@ final class Signals implements Runnable {
     if (finished.getCount() == 0) {
       return;
     }
-    received = true;
+    synchronized (this) {
+      received = true;
+    }
     try {
       if (!finished.await(delay.toMillis(), TimeUnit.MILLISECONDS)) {
-        worker.interrupt();
+        interruptUnlessHeeded();
       }
       if (finished.await(LONGEST_CLEANUP.toMillis(), TimeUnit.MILLISECONDS) && status == 0) {
         Runtime.getRuntime().halt(0); // or a script would take a claim that it holds for a failure
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  private synchronized void interruptUnlessHeeded() {
+    if (!heeded) {
+      worker.interrupt();
     }
   }
 }

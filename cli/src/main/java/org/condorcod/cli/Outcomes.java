@@ -1,0 +1,34 @@
+package org.condorcod.cli;
+
+import java.util.List;
+import java.util.Optional;
+import org.condorcod.Outcome;
+import org.condorcod.error.CodException;
+
+/** The JSON of a command with a result for each of many claims. */
+final class Outcomes {
+  private Outcomes() {}
+
+  /** The whole fails if any part does, and then carries the keys of the first failure. */
+  static Json json(List<Outcome> outcomes, boolean withStatus) {
+    List<CodException> failures =
+        outcomes.stream().flatMap(each -> each.failure().stream()).toList();
+    List<String> left =
+        failures.stream().flatMap(failure -> failure.claimsLeft().stream()).toList();
+    return result(failures.stream().findFirst().map(first -> first.withClaimsLeft(left)))
+        .put("claims", outcomes.stream().map(outcome -> json(outcome, withStatus)).toList());
+  }
+
+  private static Json json(Outcome outcome, boolean withStatus) {
+    Json json = result(outcome.failure()).put("id", outcome.id());
+    if (withStatus) {
+      json.put(
+          "exitStatus", outcome.exitStatus().isPresent() ? outcome.exitStatus().getAsInt() : null);
+    }
+    return json;
+  }
+
+  private static Json result(Optional<CodException> failure) {
+    return failure.map(problem -> Failure.describe(Json.ok(false), problem)).orElse(Json.ok(true));
+  }
+}

@@ -1,0 +1,126 @@
+package org.condorcod.cli;
+
+import static org.condorcod.cli.RequestOptions.AT_LEAST;
+import static org.condorcod.cli.RequestOptions.COUNT;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.condorcod.ClaimRequest;
+import org.condorcod.CodClient;
+import org.condorcod.Outcome;
+import org.condorcod.Program;
+import org.condorcod.Target;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+
+/** {@code run}. */
+final class RunCommand implements Subcommand {
+  /** Neither success nor our own failure; and as in env(1), a status that programs avoid. */
+  static final int UNKNOWN_STATUS = 125;
+
+  private static final Option DIRECTORY =
+      Option.value("directory", "DIR", "The job's working folder. The default is this one.");
+  private static final Option ENV =
+      Option.value(
+          "env", "NAME[=VALUE]", "Give the job this variable; with no value, as it is here.");
+
+  @Override
+  public Syntax syntax() {
+    return new Syntax(
+            "[OPTIONS] -- COMMAND...",
+            "It renews the lease meanwhile, and releases on failure, Ctrl-C and TERM too. If the"
+                + " execute machine shares the working folder, it relays the job's output and exits"
+                + " with the job's status. If not, the status is unknown, and it exits with 125.")
+        .withCommand("The program and its arguments. No shell expands them.")
+        .with(TargetOptions.ALL)
+        .with(RequestOptions.REQUIREMENTS)
+        .with(
+            RequestOptions.LEASE.withHelp("The claim's life if this process dies: 1m by default."))
+        .with(COUNT, AT_LEAST, DIRECTORY, ENV, ClientOptions.GRACE, ClientOptions.NO_SECOND_CLAIM)
+        .with(
+            ClientOptions.TIMEOUT.withHelp(
+                "The limit for each step, but not the job: 30s by default."))
+        .with(ClientOptions.TOKEN)
+        .example("condor_cod run -requirements 'Memory >= 1' --env LANG=C -- date")
+        .example("condor_cod run --count 2 -- /bin/sh -c 'echo copy $CONDOR_COD_INDEX'");
+  }
+
+  @Override
+  public int run(Call call) {
+    call.refuseWithout(COUNT, AT_LEAST);
+    Program program = program(call);
+    Target target = TargetOptions.target(call).orElse(RequestOptions.usualTarget(call));
+    return run(call, ClientOptions.builder(call), target, program);
+  }
+
+  private static int run(Call call, CodClient.Builder client, Target target, Program program) {
+    ClaimRequest request = RequestOptions.request(call, target);
+    List<Outcome> outcomes;
+    try (CodClient cod = client.build();
+        var progress = new Progress(call, false)) {
+      outcomes = cod.run(request, RequestOptions.spread(call, progress), program);
+    }
+    int status = 0;
+    for (Outcome outcome : outcomes) {
+      int own = report(call, outcome, outcomes.size() > 1 ? outcome.id() + ": " : "");
+      status = status == 0 ? own : status;
+    }
+    if (call.json()) {
+      call.out().print(Outcomes.json(outcomes, true).put("exitStatus", status).toString());
+    }
+    return status;
+  }
+
+  /** Says what is unusual about one copy's end, and returns the exit status that it calls for. */
+  private static int report(Call call, Outcome outcome, String which) {
+    int status = outcome.exitStatus().orElse(UNKNOWN_STATUS);
+    if (outcome.failure().isPresent()) {
+      call.err().remark(Failure.explain("ERROR: " + which, outcome.failure().get()));
+      call.err().remark(Failure.claimsLeft(outcome.failure().get()));
+      return outcome.exitStatus().isPresent() && status != 0 ? status : 1;
+    }
+    if (outcome.exitStatus().isEmpty()) {
+      call.err()
+          .remark(
+              "WARNING: "
+                  + which
+                  + "The job has ended, but its exit status is unknown. That and its output come"
+                  + " back only through a working folder that the execute machine shares, and that"
+                  + " the job may enter. Choose one with --directory.");
+    } else if (status != 0 && !which.isEmpty()) {
+      call.err().remark(which + "exit status " + status);
+    }
+    return status;
+  }
+
+  private static Program program(Call call) {
+    if (call.command().isEmpty()) {
+      throw Failure.usage("You must give a command to run, after --");
+    }
+    Path directory = call.path(DIRECTORY).orElse(call.shell().directory());
+    // With --json, stdout holds the JSON and nothing else.
+    Output out = call.json() ? call.err() : call.out();
+    return Program.of(call.command())
+        .in(directory)
+        .withEnvironment(variables(call))
+        .relayingTo(out.stream(), call.err().stream());
+  }
+
+  private static Map<String, String> variables(Call call) {
+    Map<String, String> variables = new LinkedHashMap<>();
+    for (String entry : call.all(ENV)) {
+      int equals = entry.indexOf('=');
+      String value =
+          equals < 0 ? call.shell().environment().get(entry) : entry.substring(equals + 1);
+      if (value == null) {
+        throw new CodException(
+            Reason.INVALID_ARGUMENT,
+            ENV + " names " + Text.echo(entry) + ", which is not set. Give it as NAME=VALUE.");
+      }
+      variables.put(equals < 0 ? entry : entry.substring(0, equals), value);
+    }
+    return variables;
+  }
+}

@@ -1,0 +1,48 @@
+package org.condorcod.cli;
+
+import java.util.List;
+import java.util.Optional;
+import org.condorcod.Target;
+import org.condorcod.error.CodException;
+import org.condorcod.id.DaemonAddress;
+
+/** The options that say which startd, or which pool. */
+final class TargetOptions {
+  static final Option ADDRESS =
+      Option.value(
+              "address", "ADDRESS", "The startd at this address: '<host:port?...>' or host:port.")
+          .fromOriginal();
+  static final Option NAME =
+      Option.value("name", "NAME", "The startd on this host, or one slot: slot2@host.")
+          .fromOriginal();
+  static final Option POOL =
+      Option.value("pool", "HOST[:PORT]", "The collector to ask. Alone, it means that whole pool.")
+          .fromOriginal();
+  static final List<Option> ALL = List.of(ADDRESS, NAME, POOL);
+
+  private TargetOptions() {}
+
+  /** The target that the options name, if any of them is given. */
+  static Optional<Target> target(Call call) {
+    call.refuseTogether(NAME, ADDRESS);
+    Target target;
+    if (call.has(ADDRESS)) {
+      target = Target.address(address(call, call.text(ADDRESS).orElseThrow()));
+    } else if (call.has(NAME)) {
+      target = Target.name(call.text(NAME).orElseThrow());
+    } else if (call.has(POOL)) {
+      target = Target.pool();
+    } else {
+      return Optional.empty();
+    }
+    return Optional.of(call.has(POOL) ? target.inPool(call.text(POOL).orElseThrow()) : target);
+  }
+
+  private static DaemonAddress address(Call call, String text) {
+    try {
+      return DaemonAddress.parse(text);
+    } catch (CodException e) {
+      throw Failure.headed(call.name() + ": " + Text.echo(text) + " is not a valid address", e);
+    }
+  }
+}
