@@ -38,7 +38,7 @@ record Harness(Process process, Path dir, String collector) {
     }
   }
 
-  private static void skipWherePoolsCannotRun() {
+  static void skipWherePoolsCannotRun() {
     Exit check =
         System.getProperty("os.name").equals("Linux")
             ? Exit.of(new ProcessBuilder(SCRIPT, "check"))

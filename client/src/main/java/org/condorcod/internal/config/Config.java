@@ -81,6 +81,11 @@ public final class Config {
     return value.longValue();
   }
 
+  /** Whether a file of that name is passed over in a folder of configuration files or tokens. */
+  public boolean excludesFile(String name) {
+    return new ExcludedFiles(settings, new Macros(settings)).contains(name);
+  }
+
   /** A variable of the environment that this was loaded with. */
   public Optional<String> environment(String name) {
     return Optional.ofNullable(settings.environment().get(name));

@@ -11,7 +11,22 @@ final class Defaults {
       "^((\\..*)|(.*\\.pl)|(.*\\.py)|(.*\\.sh)|(.*~)|(#.*)|(.*\\.rpmsave)|(.*\\.rpmnew)"
           + "|(.*\\.dpkg-old)|(.*\\.dpkg-dist)|(.*\\.cfsaved))$";
 
+  private static final String FAMILIES =
+      "SEC_ AUTH_SSL_ CONDOR_HOST COLLECTOR_HOST COLLECTOR_PORT STARTD_NAME STARTD_ADDRESS_FILE"
+          + " LOCAL_DIR UID_DOMAIN DEFAULT_DOMAIN_NAME NETWORK_ PRIVATE_NETWORK_ ENABLE_IPV PREFER_";
+
   private Defaults() {}
+
+  /** Whether the setting is of a family that this library reads. */
+  static boolean concernsClients(String name) {
+    String key = Settings.unprefixed(Settings.key(name));
+    for (String start : Values.words(FAMILIES)) {
+      if (key.startsWith(start)) {
+        return true;
+      }
+    }
+    return false;
+  }
 
   /** Whether the default also stands in for a value that a file has made blank. */
   static boolean replacesBlank(String key) {

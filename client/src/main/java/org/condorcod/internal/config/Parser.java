@@ -139,6 +139,13 @@ final class Parser {
     }
     String operator = statement.operator();
     String value = statement.value();
+    if ((value.contains(" #") || value.contains("\t#")) && Defaults.concernsClients(name)) {
+      warnings.add(
+          place
+              + ": '#' and what follows are part of the value of "
+              + name
+              + ". Give a comment a line of its own.");
+    }
     if (operator.equals("@=")) {
       value = linesUpTo("@" + value, lines);
     } else if (operator.startsWith("+") && macros.isDefined(name)) {

@@ -13,6 +13,7 @@ import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
 import org.condorcod.internal.wire.Dialler;
+import org.condorcod.internal.wire.Routes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,9 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe. Closing it ends the calls in flight with {@code CANCELLED}.
  */
 public final class Connector implements AutoCloseable {
-  private final Dialler dialler = new Dialler();
+  private final Routes routes;
+  private final Dialler dialler;
+  private final Brokers brokers;
   private final Policy policy;
   private final @Nullable SessionFolder folder;
 
@@ -34,6 +37,9 @@ public final class Connector implements AutoCloseable {
    * @param sessionFolder where to keep sessions between processes, if anywhere
    */
   public Connector(Config config, @Nullable String onlyTokens, @Nullable Path sessionFolder) {
+    routes = new Routes(config);
+    dialler = new Dialler(routes);
+    brokers = new Brokers(config, dialler, this);
     policy = new Policy(config, onlyTokens);
     folder = sessionFolder == null ? null : new SessionFolder(sessionFolder, policy);
   }
@@ -85,7 +91,8 @@ public final class Connector implements AutoCloseable {
 
   /** The route to a daemon. */
   private Channel open(DaemonAddress to, Deadline deadline) {
-    return dialler.dial(to, to.endpoints(), deadline);
+    DaemonAddress direct = routes.direct(to).orElse(null);
+    return direct == null ? brokers.open(to, deadline) : dialler.dial(direct, deadline);
   }
 
   private synchronized Daemon daemon(DaemonAddress address) {

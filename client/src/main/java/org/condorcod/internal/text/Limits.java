@@ -26,6 +26,9 @@ public final class Limits {
   /** Attributes in one ad. A slot's ad grows by up to eight for each COD claim. */
   public static final int AD_ATTRIBUTES = 200_000;
 
+  /** Connections kept waiting for their first word, while a daemon is to connect back. */
+  public static final int REVERSE_CALLERS = 32;
+
   /** Bytes in one configuration file. */
   public static final int CONFIG_FILE_BYTES = 4 << 20;
 

@@ -1,5 +1,6 @@
 package org.condorcod.internal.wire;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
@@ -14,69 +15,77 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.text.Log;
+import org.jspecify.annotations.Nullable;
 
 /** Opens TCP connections, and closes those that are still open when it is closed. Thread-safe. */
 public final class Dialler implements AutoCloseable {
   private static final Log LOG = Log.of(Dialler.class);
   private static final int FIRST_SWEEP = 64;
 
+  private final Routes routes;
   private final Set<NetworkChannel> sockets = new HashSet<>();
   private int nextSweep = FIRST_SWEEP;
   private volatile boolean closed;
 
   /** A dialler with no connection yet. */
-  public Dialler() {}
+  public Dialler(Routes routes) {
+    this.routes = routes;
+  }
 
-  /**
-   * Connects to the first of the endpoints that answers, and asks for the daemon if the port is
-   * shared. The time left is split among the endpoints, so a dead one does not use it all.
-   */
-  public Channel dial(DaemonAddress to, List<InetSocketAddress> endpoints, Deadline deadline) {
+  /** Connects to an endpoint of the address, and asks for the daemon if the port is shared. */
+  public Channel dial(DaemonAddress to, Deadline deadline) {
     List<String> failures = new ArrayList<>();
-    List<InetSocketAddress> candidates = new ArrayList<>();
-    for (InetSocketAddress endpoint : endpoints) {
+    List<InetSocketAddress> resolved = new ArrayList<>();
+    for (InetSocketAddress endpoint : to.endpoints()) {
       try {
-        candidates.addAll(Resolver.resolve(endpoint, deadline, this));
+        resolved.addAll(Resolver.resolve(endpoint, deadline, this));
       } catch (IOException e) {
         failures.add(e.getMessage());
       }
     }
-    for (int i = 0; i < candidates.size(); i++) {
-      InetSocketAddress candidate = candidates.get(i);
-      Deadline share = deadline.atMost(deadline.remaining().dividedBy(candidates.size() - i));
-      try {
-        Channel channel = new Channel(connect(candidate, share), deadline);
-        LOG.debug(() -> "Connected to " + Failures.name(candidate) + " for " + to);
-        SharedPort.askFor(to, channel);
-        return channel;
-      } catch (IOException e) {
-        checkRunning();
-        String why = e instanceof SocketTimeoutException ? "no answer in time" : e.getMessage();
-        failures.add(Failures.name(candidate) + ": " + why);
-      }
+    List<InetSocketAddress> candidates = routes.choose(resolved, failures);
+    SocketChannel socket =
+        candidates.size() == 1
+            ? connect(candidates.get(0), deadline, failures)
+            : new Race(this, candidates, failures).run(deadline);
+    if (socket == null) {
+      checkRunning();
+      throw new CodException(
+          Reason.UNREACHABLE,
+          "Cannot connect to "
+              + to
+              + " ("
+              + String.join("; ", failures)
+              + "). Check that the daemon is running, that the address is its current one, and that"
+              + " no firewall is in the way.");
     }
-    throw new CodException(
-        Reason.UNREACHABLE,
-        "Cannot connect to "
-            + to
-            + " ("
-            + String.join("; ", failures)
-            + "). Check that the daemon is running, that the address is its current one, and that"
-            + " no firewall is in the way.");
+    Channel channel = new Channel(socket, deadline);
+    LOG.debug(() -> "Connected to " + Failures.name(channel.peerAddress()) + " for " + to);
+    SharedPort.askFor(to, channel);
+    return channel;
   }
 
-  private SocketChannel connect(InetSocketAddress endpoint, Deadline deadline) throws IOException {
-    SocketChannel socket = track(SocketChannel.open());
+  /** The usual case, which needs no selector. */
+  private @Nullable SocketChannel connect(
+      InetSocketAddress endpoint, Deadline deadline, List<String> failures) {
+    SocketChannel socket = null;
     try {
+      socket = track(SocketChannel.open());
       socket.socket().connect(endpoint, deadline.timeoutMillis());
       return socket;
-    } catch (UnsupportedAddressTypeException e) {
-      socket.close();
-      throw new IOException("this machine has no IPv6", e);
-    } catch (IOException e) {
-      socket.close();
-      throw e;
+    } catch (IOException | UnsupportedAddressTypeException e) {
+      failures.add(whyNot(endpoint, e));
+      closeQuietly(socket);
+      return null;
     }
+  }
+
+  static String whyNot(InetSocketAddress endpoint, Exception e) {
+    String why =
+        e instanceof SocketTimeoutException
+            ? "no answer in time"
+            : e instanceof IOException ? e.getMessage() : "this machine has no IPv6";
+    return Failures.name(endpoint) + ": " + why;
   }
 
   /** Has {@link #close} close that socket too, which ends any wait on it. */
@@ -109,9 +118,11 @@ public final class Dialler implements AutoCloseable {
     sockets.clear();
   }
 
-  private static void closeQuietly(NetworkChannel socket) {
+  static void closeQuietly(@Nullable Closeable socket) {
     try {
-      socket.close();
+      if (socket != null) {
+        socket.close();
+      }
     } catch (IOException e) {
       LOG.debug(() -> "Closing a socket failed: " + e.getMessage());
     }

@@ -116,6 +116,8 @@ class ConfigTest {
             endif
             warning : mind $(SUBSYSTEM)
             export B=1
+            CONDOR_HOST = cm # the new one
+            NOTE = ticket #4
             """);
 
     assertThat(config.warnings())
@@ -123,7 +125,8 @@ class ConfigTest {
             first -> assertThat(first).contains("line 1", "security : future"),
             second -> assertThat(second).contains("line 4", "taken as false"),
             third -> assertThat(third).contains("line 7", "mind TOOL"),
-            fourth -> assertThat(fourth).contains("line 8", "sets export"));
+            fourth -> assertThat(fourth).contains("line 8", "sets export"),
+            fifth -> assertThat(fifth).contains("line 9", "part of the value of CONDOR_HOST"));
   }
 
   @ParameterizedTest

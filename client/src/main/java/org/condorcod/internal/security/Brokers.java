@@ -1,0 +1,153 @@
+package org.condorcod.internal.security;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.condorcod.classad.ClassAd;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.config.Config;
+import org.condorcod.internal.text.Log;
+import org.condorcod.internal.wire.Channel;
+import org.condorcod.internal.wire.Command;
+import org.condorcod.internal.wire.Deadline;
+import org.condorcod.internal.wire.Dialler;
+import org.condorcod.internal.wire.ReverseListener;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The route to a daemon that cannot be dialled (CCB): one of the brokers that it keeps a connection
+ * to asks it to dial us (ccb_client.cpp, ccb_server.cpp).
+ */
+final class Brokers implements Route {
+  private static final Log LOG = Log.of(Brokers.class);
+
+  /** How often we look for a refusal from the broker while we wait for the daemon. */
+  private static final Duration POLL = Duration.ofMillis(50);
+
+  /** A broker that has another after it gets no longer than this. */
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+  private final Config config;
+  private final Dialler dialler;
+  private final Connector connector;
+
+  /** The broker that worked last. It goes first, so a dead broker is not waited for each time. */
+  private volatile String lastGood = "";
+
+  Brokers(Config config, Dialler dialler, Connector connector) {
+    this.config = config;
+    this.dialler = dialler;
+    this.connector = connector;
+  }
+
+  @Override
+  public Channel open(DaemonAddress to, Deadline deadline) {
+    List<String> contacts = new ArrayList<>();
+    for (String contact : to.brokers()) {
+      contacts.add(broker(contact).equals(lastGood) ? 0 : contacts.size(), contact);
+    }
+    StringBuilder failures = new StringBuilder();
+    for (int i = 0; i < contacts.size(); i++) {
+      int left = contacts.size() - i;
+      Deadline share =
+          left == 1
+              ? deadline
+              : deadline.atMost(deadline.remaining().dividedBy(left)).atMost(PATIENCE);
+      try {
+        Channel channel = ask(contacts.get(i), to, share);
+        channel.deadline(deadline);
+        lastGood = broker(contacts.get(i));
+        return channel;
+      } catch (IOException | CodException e) {
+        dialler.checkRunning();
+        failures.append(" Broker ").append(broker(contacts.get(i))).append(": ").append(why(e));
+      }
+    }
+    throw new CodException(
+        Reason.UNREACHABLE,
+        "The daemon at "
+            + to
+            + " must connect back through a broker (CCB), and did not."
+            + failures);
+  }
+
+  private Channel ask(String contact, DaemonAddress to, Deadline deadline) throws IOException {
+    DaemonAddress broker = DaemonAddress.parse(broker(contact));
+    if (!broker.brokers().isEmpty()) {
+      throw unreachable("It is itself behind a broker. Run from a machine that can dial it.");
+    }
+    String number = contact.substring(contact.indexOf('#') + 1);
+    try (ReverseListener listener = new ReverseListener(config, dialler);
+        Connection request =
+            connector.send(
+                broker,
+                Command.CCB_REQUEST,
+                null,
+                deadline,
+                (channel, peer) -> writeRequest(channel, number, listener))) {
+      Channel reply = request.channel();
+      String address = listener.listen(reply.localAddress().getAddress());
+      LOG.debug(() -> "Asked broker " + broker + " to have " + to + " connect to " + address);
+      boolean answered = false;
+      while (!deadline.expired()) {
+        Channel channel = listener.poll(POLL, to, deadline);
+        if (channel != null) {
+          return channel;
+        }
+        if (!answered && reply.awaitInput(Duration.ZERO)) {
+          checkReply(reply.getAd(), address);
+          answered = true;
+        }
+      }
+      throw unreachable("No connection came in time. " + mustReach(address));
+    }
+  }
+
+  private static void writeRequest(Channel channel, String number, ReverseListener listener) {
+    channel.putAd(
+        ClassAd.builder()
+            .set("CCBID", number)
+            .set("ClaimId", listener.secret())
+            .set("MyAddress", listener.listen(channel.localAddress().getAddress()))
+            .set("Name", "condor_cod")
+            .build());
+    channel.endMessage();
+  }
+
+  private static void checkReply(ClassAd reply, String address) {
+    if (!reply.bool("Result").orElse(false)) {
+      String words = reply.string("ErrorString").orElse("");
+      throw unreachable(
+          "It says \""
+              + words
+              + "\". "
+              + (words.contains("registered")
+                  ? "The daemon is down, or has a new address: look it up with condor_status."
+                  : mustReach(address)));
+    }
+  }
+
+  private static String mustReach(String address) {
+    return "The daemon must be able to dial this machine at "
+        + address
+        + ". Open the ports from IN_LOWPORT to IN_HIGHPORT in the firewall, set"
+        + " TCP_FORWARDING_HOST behind a NAT, or run from a machine that it can reach.";
+  }
+
+  private static String broker(String contact) {
+    return contact.substring(0, contact.indexOf('#'));
+  }
+
+  /** What became of the broker's command does not matter: the daemon's was not sent. */
+  private static @Nullable String why(Exception e) {
+    boolean unknown = e instanceof CodException cod && cod.reason() == Reason.OUTCOME_UNKNOWN;
+    return unknown && e.getCause() != null ? e.getCause().getMessage() : e.getMessage();
+  }
+
+  private static CodException unreachable(String message) {
+    return new CodException(Reason.UNREACHABLE, message);
+  }
+}
