@@ -163,7 +163,7 @@ public final class ClaimId {
     try {
       return DaemonAddress.of(text.endsWith(">") && !text.startsWith("<") ? '<' + text : text);
     } catch (Malformed e) {
-      throw new Malformed("has an address that " + e.getMessage());
+      throw new Malformed("begins with an address that " + e.getMessage());
     }
   }
 

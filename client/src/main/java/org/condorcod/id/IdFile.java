@@ -1,5 +1,6 @@
 package org.condorcod.id;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.condorcod.error.CodException;
@@ -20,16 +21,21 @@ final class IdFile {
   private @Nullable ClaimId found;
   private int foundLine;
 
-  private IdFile(String source, List<String> filledLines) {
+  private IdFile(String source, List<String> firstLines) {
     this.source = source;
-    this.oneLine = filledLines.size() == 1;
-    this.json = filledLines.get(0).startsWith("{");
+    this.oneLine = firstLines.size() == 1;
+    this.json = firstLines.get(0).startsWith("{");
   }
 
   static ClaimId find(String text, String source) {
-    List<String> lines = text.lines().map(IdFile::content).toList();
-    List<String> filled = lines.stream().filter(line -> !line.isEmpty()).toList();
-    ClaimId id = filled.isEmpty() ? null : new IdFile(source, filled).search(lines);
+    List<String> filled = new ArrayList<>();
+    for (int from = 0; from < text.length() && filled.size() < 2; from = nextLine(text, from)) {
+      String line = content(text, from);
+      if (!line.isEmpty()) {
+        filled.add(line);
+      }
+    }
+    ClaimId id = filled.isEmpty() ? null : new IdFile(source, filled).search(text);
     if (id == null) {
       throw new CodException(
           Reason.INVALID_ID,
@@ -40,9 +46,9 @@ final class IdFile {
     return id;
   }
 
-  private @Nullable ClaimId search(List<String> lines) {
-    for (int number = 1; number <= lines.size(); number++) {
-      String line = lines.get(number - 1);
+  private @Nullable ClaimId search(String text) {
+    for (int from = 0, number = 1; from < text.length(); from = nextLine(text, from), number++) {
+      String line = content(text, from);
       if (found != null && foundLine == number - 1 && isPieceOfKey(line)) {
         throw error(number, "The claim id is broken across lines. Join them into one.");
       }
@@ -54,8 +60,14 @@ final class IdFile {
     return found;
   }
 
-  private static String content(String line) {
-    String plain = Pasted.unescape(line).strip();
+  private static int nextLine(String text, int from) {
+    int end = text.indexOf('\n', from);
+    return end < 0 ? text.length() : end + 1;
+  }
+
+  /** The line that begins there, cleaned; empty if it is a comment. */
+  private static String content(String text, int from) {
+    String plain = Pasted.unescape(text.substring(from, nextLine(text, from))).strip();
     return plain.startsWith("#") || plain.startsWith("//") ? "" : plain;
   }
 

@@ -53,7 +53,7 @@ public final class SessionInfo {
         String written = entry.substring(equals + 1);
         String value = written.replace("\"", "");
         if (!Ascii.isWord(name, "_") || !(value.isEmpty() || Ascii.isWord(value, " .,_-+:/@*"))) {
-          throw new Malformed("has session info that is not a list of Name=value;");
+          throw new Malformed("has session info that is not a list of Name=value");
         }
         value = value.trim();
         attributes.put(name, value);

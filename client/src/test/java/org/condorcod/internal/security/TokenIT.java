@@ -17,7 +17,9 @@ import org.condorcod.internal.security.token.TestTokens;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Exit;
 import org.condorcod.testing.Pool;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -96,6 +98,40 @@ class TokenIT {
     var method = new TokenMethod(Config.load(pool.environment(), Map.of()), token);
 
     assertThat(WithoutEcdh.user(pool, Method.IDTOKENS, method)).isEqualTo("coduser@pool.test");
+  }
+
+  @Test
+  void noTlsClassIsLoadedWhereSslIsNotTried(@TempDir Path folder) throws IOException {
+    Pool pool = Pool.shared(Condor.V25, "token");
+    Files.copy(pool.token("coduser"), folder.resolve("token"));
+    var java =
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-verbose:class",
+            "-cp",
+            System.getProperty("java.class.path"),
+            NewProcess.class.getName(),
+            pool.startd(),
+            folder.toString());
+    java.environment().putAll(pool.environment());
+
+    assertThat(Exit.of(java).outOrFail())
+        .contains("method=IDTOKENS", TokenMethod.class.getName())
+        .doesNotContain("javax.net.ssl", "sun.security.ssl");
+  }
+
+  /** Authenticates and keeps the session, as the CLI does. */
+  static final class NewProcess {
+    private NewProcess() {}
+
+    public static void main(String[] args) {
+      Config config = Config.load(System.getenv(), Map.of("SEC_TOKEN_DIRECTORY", args[1]));
+      try (var connector = new Connector(config, null, Path.of(args[1], "sessions"))) {
+        Deadline deadline = Deadline.after(Duration.ofMinutes(1));
+        System.out.println(
+            connector.identify(DaemonAddress.parse(args[0]), Command.CA_AUTH_CMD, deadline));
+      }
+    }
   }
 
   static Peer identify(Pool pool, String onlyTokens, Map<String, String> settings) {
