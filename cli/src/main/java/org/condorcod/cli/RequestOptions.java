@@ -44,8 +44,11 @@ final class RequestOptions {
 
   static Optional<Expr> requirements(Call call) {
     String text = call.text(REQUIREMENTS).orElse(null);
+    if (text == null) {
+      return Optional.empty();
+    }
     try {
-      return text == null ? Optional.empty() : Optional.of(Expr.parse(text));
+      return Optional.of(Expr.parse(text));
     } catch (CodException e) {
       throw Failure.headed("ERROR: can't parse requirements " + Text.echo(text), e);
     }
