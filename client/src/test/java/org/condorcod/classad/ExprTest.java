@@ -51,6 +51,7 @@ class ExprTest {
           a?.5:-.5e1                 -> a ? 0.5 : -5.0
           'two words'+'true'.'b'     -> 'two words' + 'true'.b
           .a[0].b?:{}                -> .a[0].b ?: {}
+          1 .a + 1e999 .a + b1.a     -> 1 .a + real("INF").a + b1.a
           1e999                      -> real("INF")
           """)
   void isRespelledWithItsMeaningKept(String text, String spelling) {

@@ -43,7 +43,8 @@ public final class Printer {
     } else if (node instanceof Node.Select select) {
       node(select.ad());
       // A dot straight after a number would be read as part of it.
-      out.append(select.ad() instanceof Node.Literal ? " ." : ".");
+      boolean afterDigit = Names.isDigit(out.charAt(out.length() - 1));
+      out.append(afterDigit && select.ad() instanceof Node.Literal ? " ." : ".");
       name(select.name());
     } else if (node instanceof Node.Subscript subscript) {
       node(subscript.container());
