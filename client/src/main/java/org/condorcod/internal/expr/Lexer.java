@@ -43,14 +43,15 @@ final class Lexer {
   }
 
   @Nullable Operator peekOperator() {
-    int end = wordEnd(offset);
-    if (end == offset) {
+    if (!Names.isWordPart(peek())) {
       return Operator.at(text, offset);
     }
-    String word = text.substring(offset, end);
-    return word.equalsIgnoreCase("is")
-        ? Operator.IS
-        : word.equalsIgnoreCase("isnt") ? Operator.IS_NOT : null;
+    return atWord("is") ? Operator.IS : atWord("isnt") ? Operator.IS_NOT : null;
+  }
+
+  private boolean atWord(String word) {
+    return text.regionMatches(true, offset, word, 0, word.length())
+        && !Names.isWordPart(charAt(offset + word.length()));
   }
 
   void skip(Operator operator) {
