@@ -17,16 +17,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
-import org.condorcod.error.CodException;
-import org.condorcod.error.Reason;
 import org.condorcod.internal.config.Config;
 
 /** Where tokens are looked for, and in what order (condor_auth_passwd.cpp). */
 public final class TokenFolders {
-  private static final String EXCLUDE = "LOCAL_CONFIG_DIR_EXCLUDE_REGEXP";
-
   private final Config config;
 
   /** The folders that this configuration names. Nothing is read yet. */
@@ -72,10 +66,9 @@ public final class TokenFolders {
         continue;
       }
       Arrays.sort(entries);
-      Pattern excluded = excluded();
       for (File entry : entries) {
-        if (excluded.matcher(entry.getName()).find()) {
-          passOver.accept(entry + " has a name that " + EXCLUDE + " excludes");
+        if (config.excludesFile(entry.getName())) {
+          passOver.accept(entry + " has a name that LOCAL_CONFIG_DIR_EXCLUDE_REGEXP excludes");
         } else if (!entry.isFile()) {
           passOver.accept(entry + " is not a file");
         } else {
@@ -85,16 +78,6 @@ public final class TokenFolders {
     }
     files.addAll(exposed);
     return files;
-  }
-
-  private Pattern excluded() {
-    try {
-      return Pattern.compile(config.get(EXCLUDE).orElse("(?!)"));
-    } catch (PatternSyntaxException e) {
-      throw new CodException(
-          Reason.INVALID_CONFIG,
-          EXCLUDE + " is not a regular expression (" + e.getDescription() + "). Correct it.");
-    }
   }
 
   private static boolean isExposed(Path file) {
