@@ -11,6 +11,7 @@ import org.condorcod.ClaimRequest;
 import org.condorcod.CodClient;
 import org.condorcod.Target;
 import org.condorcod.classad.ClassAd;
+import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +45,15 @@ final class RequestCommand implements Subcommand {
   public int run(Call call) {
     call.refuseTogether(QUIET, Option.JSON);
     call.refuseWithout(COUNT, AT_LEAST);
+    if (IdOptions.readsStdin(call)) {
+      throw Failure.usage(ID_FILE + " takes a file here. " + QUIET + " prints the id on stdout");
+    }
     Target target = TargetOptions.target(call).orElse(RequestOptions.usualTarget(call));
     ClaimRequest request = RequestOptions.request(call, target);
+    if (call.has(RequestOptions.REQUIREMENTS)) {
+      // True of every slot. The original added it, and the startd quotes it in a refusal.
+      request = request.requiring(Expr.parse("TARGET.HasJICLocalConfig == true"));
+    }
     call.signals().delayInterrupt(LAST_REPLY);
     try (PrivateFile adFile = PrivateFile.prepare(call, Replies.CLASSAD);
         PrivateFile idFile = PrivateFile.prepare(call, ID_FILE);
@@ -113,6 +121,9 @@ final class RequestCommand implements Subcommand {
       lines.add(Replies.sent(Verb.REQUEST, claim.startd()));
       if (call.has(Replies.CLASSAD)) {
         lines.add(Replies.written(call));
+      }
+      if (call.has(ID_FILE)) {
+        lines.add("ID written to " + call.text(ID_FILE).orElseThrow());
       }
       lines.add("ID of new claim is: \"" + shownId(call, claim) + '"');
     }

@@ -14,12 +14,15 @@ import org.condorcod.Program;
 import org.condorcod.Target;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.stub.StubStartd;
 
 /** {@code run}. */
 final class RunCommand implements Subcommand {
   /** Neither success nor our own failure; and as in env(1), a status that programs avoid. */
   static final int UNKNOWN_STATUS = 125;
 
+  private static final Option STUB =
+      Option.flag("stub", "Run on a stub startd inside this process. It needs no HTCondor.");
   private static final Option DIRECTORY =
       Option.value("directory", "DIR", "The job's working folder. The default is this one.");
   private static final Option ENV =
@@ -35,7 +38,7 @@ final class RunCommand implements Subcommand {
                 + " with the job's status. If not, the status is unknown, and it exits with 125.")
         .withCommand("The program and its arguments. No shell expands them.")
         .with(TargetOptions.ALL)
-        .with(RequestOptions.REQUIREMENTS)
+        .with(STUB, RequestOptions.REQUIREMENTS)
         .with(
             RequestOptions.LEASE.withHelp("The claim's life if this process dies: 1m by default."))
         .with(COUNT, AT_LEAST, DIRECTORY, ENV, ClientOptions.GRACE, ClientOptions.NO_SECOND_CLAIM)
@@ -43,6 +46,7 @@ final class RunCommand implements Subcommand {
             ClientOptions.TIMEOUT.withHelp(
                 "The limit for each step, but not the job: 30s by default."))
         .with(ClientOptions.TOKEN)
+        .example("condor_cod run --stub -- /bin/sh -c 'echo hello'")
         .example("condor_cod run -requirements 'Memory >= 1' --env LANG=C -- date")
         .example("condor_cod run --count 2 -- /bin/sh -c 'echo copy $CONDOR_COD_INDEX'");
   }
@@ -50,7 +54,18 @@ final class RunCommand implements Subcommand {
   @Override
   public int run(Call call) {
     call.refuseWithout(COUNT, AT_LEAST);
+    call.refuseTogether(
+        STUB, TargetOptions.ADDRESS, TargetOptions.NAME, TargetOptions.POOL, ClientOptions.TOKEN);
     Program program = program(call);
+    if (call.has(STUB)) {
+      try (StubStartd stub = StubStartd.start()) {
+        return run(
+            call,
+            ClientOptions.configure(stub.client(), call),
+            Target.address(stub.address()),
+            program);
+      }
+    }
     Target target = TargetOptions.target(call).orElse(RequestOptions.usualTarget(call));
     return run(call, ClientOptions.builder(call), target, program);
   }

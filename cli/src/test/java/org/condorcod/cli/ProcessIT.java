@@ -1,0 +1,125 @@
+package org.condorcod.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.condorcod.stub.Fault;
+import org.condorcod.stub.StubStartd;
+import org.condorcod.testing.Await;
+import org.condorcod.testing.Checkout;
+import org.condorcod.testing.Exit;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What only a process of its own can show: descriptors, signals, terminals and loaded classes. */
+class ProcessIT {
+  @TempDir Path folder;
+  private final StubStartd stub = StubStartd.start();
+  private UserShell cod;
+
+  @BeforeEach
+  void setUp() {
+    cod = new UserShell(folder, TestCli.environmentFor(stub, folder));
+  }
+
+  @AfterEach
+  void leavesNoClaim() {
+    try (stub) {
+      assertThat(stub.claims()).isEmpty();
+    }
+  }
+
+  static List<String> examples() throws IOException {
+    String page = Files.readString(Checkout.resolve("docs/cli.md"));
+    return Pattern.compile("(?s)```sh\n(.*?)```")
+        .matcher(page)
+        .results()
+        .map(block -> block.group(1))
+        .toList();
+  }
+
+  @ParameterizedTest(name = "example {index}")
+  @MethodSource("examples")
+  void theManualsExamplesRun(String example) {
+    Exit exit = Exit.of(cod.script(example + "wait"));
+    assertThat(exit.outOrFail()).isNotEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--quiet >/dev/full", "--json >&-", "-classad /dev/full"})
+  void releasesWhatItCannotDeliver(String rest) {
+    Exit exit = Exit.of(cod.script("condor_cod request " + rest));
+    assertThat(exit.status()).isEqualTo(1);
+    assertThat(exit.err()).contains("The claim has been released");
+  }
+
+  @Test
+  void writesThroughADescriptorInsteadOfReplacingItsFile() throws IOException {
+    Exit.of(cod.script("{ echo first; condor_cod request --quiet --id-file /dev/stdout; } >>log"))
+        .outOrFail();
+    assertThat(Files.readAllLines(folder.resolve("log")))
+        .containsExactly("first", stub.claims().get(0).id().reveal());
+    cod.run("release", "--all").outOrFail();
+  }
+
+  @Test
+  void releasesAGrantThatComesAfterTerm() throws Exception {
+    stub.inject(Fault.stall(Fault.Phase.REPLY).on("CA_REQUEST_CLAIM"));
+    Process request = cod.command("request", "--id-file", "id").start();
+    Await.until("the claim is made", () -> !stub.claims().isEmpty());
+    request.toHandle().destroy();
+    Await.until(
+        "the signal has been taken",
+        () -> hasThread(request, "condor_cod-sig") || !request.isAlive());
+    stub.clearFaults();
+
+    assertThat(request.waitFor()).isEqualTo(143);
+    assertThat(folder).isDirectoryNotContaining("glob:**/{id,.condor_cod-*}");
+  }
+
+  private static boolean hasThread(Process process, String name) {
+    String search = "grep -q " + name + " /proc/" + process.pid() + "/task/*/comm";
+    return Exit.of(new ProcessBuilder("/bin/sh", "-c", search)).status() == 0;
+  }
+
+  @Test
+  void aTerminalGetsColourAndProgress() {
+    String inTerminal = "TERM=xterm NO_COLOR= script -qec 'condor_cod %s' /dev/null";
+    assertThat(Exit.of(cod.script(inTerminal.formatted("--help"))).outOrFail()).contains("\033[1m");
+    assertThat(
+            Exit.of(cod.script(inTerminal.formatted("request --count 3 --id-file ids")))
+                .outOrFail())
+        .contains("Claimed 1 of 3");
+    cod.run("release", "--all").outOrFail();
+  }
+
+  @Test
+  void loadsOnlyWhatItUses() throws IOException {
+    String logged = "CONDOR_COD_JAVA_OPTS=-Xlog:class+load:file=%s condor_cod %s\n";
+    Exit.of(
+            cod.script(
+                logged.formatted("request.log", "request --id-file id")
+                    + logged.formatted("release.log", "release --id-file id")
+                    + logged.formatted("run.log", "run --stub true")))
+        .outOrFail();
+
+    for (String verb : List.of("request", "release", "run")) {
+      String classes = Files.readString(folder.resolve(verb + ".log"));
+      assertThat(classes.contains("org.condorcod.cli.Main")).isTrue();
+      for (String unwanted :
+          List.of("io.grpc", "protobuf", "java.util.logging.LogManager", "ListCommand")) {
+        assertThat(classes.contains(unwanted)).as("%s loads %s", verb, unwanted).isFalse();
+      }
+      assertThat(classes.contains("org.condorcod.stub")).isEqualTo(verb.equals("run"));
+    }
+  }
+}
