@@ -3,6 +3,7 @@ package org.condorcod.classad;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.condorcod.classad.ClassAdTest.failure;
 
+import java.util.List;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.text.Limits;
 import org.junit.jupiter.api.Test;
@@ -84,7 +85,9 @@ class ExprTest {
   void chainsMayBeLongButNotEndless(String link) {
     String longest = "a" + link.repeat(Limits.EXPRESSION_OPERANDS - 1);
     assertThat(Expr.parse(longest)).hasToString(longest);
-    failure(Reason.LIMIT_EXCEEDED, () -> Expr.parse(longest + link));
+    for (String more : List.of(longest + link, "!" + longest, longest + ".b")) {
+      failure(Reason.LIMIT_EXCEEDED, () -> Expr.parse(more));
+    }
   }
 
   @Test

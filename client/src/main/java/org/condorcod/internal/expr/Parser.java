@@ -139,6 +139,7 @@ public final class Parser {
       return orElse();
     }
     lexer.expect(sign);
+    countOperand();
     descend();
     Node node = new Node.Unary(sign, unary());
     depth--;
@@ -160,6 +161,7 @@ public final class Parser {
     int outer = depth;
     Node node = primary();
     while (lexer.peek() == '.' || lexer.peek() == '[') {
+      countOperand();
       descend();
       if (lexer.accept('.')) {
         node = new Node.Select(node, lexer.name());
@@ -174,9 +176,7 @@ public final class Parser {
   }
 
   private Node primary() {
-    if (++operands > Limits.EXPRESSION_OPERANDS) {
-      throw lexer.overLimit(Limits.EXPRESSION_OPERANDS, "operands in one expression");
-    }
+    countOperand();
     if (lexer.atNumber()) {
       return new Node.Literal(lexer.number());
     } else if (lexer.peek() == '"') {
@@ -230,6 +230,12 @@ public final class Parser {
       endAttribute();
     }
     return new Node.Ad(attributes);
+  }
+
+  private void countOperand() {
+    if (++operands > Limits.EXPRESSION_OPERANDS) {
+      throw lexer.overLimit(Limits.EXPRESSION_OPERANDS, "operands in one expression");
+    }
   }
 
   private void descend() {

@@ -101,7 +101,7 @@ public final class Limits {
   /** Levels of brackets, calls, conditionals and signs in an expression. */
   public static final int EXPRESSION_DEPTH = 100;
 
-  /** Operands in an expression, which bounds its chains of operators and its lists. */
+  /** Operands in an expression, which bounds its chains and lists. A sign or a dot adds one. */
   public static final int EXPRESSION_OPERANDS = 50_000;
 
   /** Levels that one evaluation may descend, through expressions and the attributes they name. */
