@@ -48,18 +48,20 @@ final class ClientOptions {
   static CodClient.Builder configure(CodClient.Builder client, Call call) {
     Optional<Duration> grace = call.duration(GRACE);
     if (grace.isPresent()) {
-      // The library grants at most half the timeout.
-      client.grace(grace.get()).timeout(USUAL_TIMEOUT.plus(grace.get().multipliedBy(2)));
+      client.grace(grace.get());
     }
-    Optional<Duration> timeout = timeout(call);
-    if (timeout.isPresent()) {
-      client.timeout(timeout.get());
-    }
+    client.timeout(timeoutInForce(call));
     Optional<Path> token = call.path(TOKEN);
     if (token.isPresent()) {
       client.tokenFile(token.get());
     }
     return client.signalJobs(!call.has(NO_SECOND_CLAIM));
+  }
+
+  /** Unless it is given, it makes room for the grace period, which may take half of it at most. */
+  static Duration timeoutInForce(Call call) {
+    Duration grace = call.duration(GRACE).orElse(Duration.ZERO);
+    return timeout(call).orElse(USUAL_TIMEOUT.plus(grace.multipliedBy(2)));
   }
 
   static Optional<Duration> timeout(Call call) {

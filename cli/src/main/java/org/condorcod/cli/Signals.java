@@ -3,6 +3,7 @@ package org.condorcod.cli;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Turns INT, TERM and HUP into an interrupt of the working thread, and holds the process until that
@@ -42,6 +43,13 @@ final class Signals implements Runnable {
   synchronized boolean stopRequested() {
     heeded |= Thread.interrupted() || received;
     return heeded;
+  }
+
+  /** Blocks until the command is told to stop. */
+  void awaitStop() {
+    while (!stopRequested()) {
+      LockSupport.park();
+    }
   }
 
   void finish(int exitStatus) {

@@ -17,6 +17,8 @@ enum Verb {
   LIST(null, "Show the claims on a startd or in a pool."),
   WAIT(null, "Block until a claim reaches a state."),
   INSPECT(null, "Take a claim id apart, offline."),
+  SERVE(null, "Offer COD over gRPC, for programs in other languages."),
+  STUB(null, "Run a startd in miniature, to try and test things without HTCondor."),
   HELP(null, "Show the help of a subcommand.");
 
   /** What the original's result lines call the command; null if it had no such subcommand. */
@@ -43,6 +45,8 @@ enum Verb {
       case LIST -> new ListCommand();
       case WAIT -> new WaitCommand();
       case INSPECT -> new InspectCommand();
+      case SERVE -> new ServeCommand();
+      case STUB -> new StubCommand();
       case HELP -> new HelpCommand();
     };
   }

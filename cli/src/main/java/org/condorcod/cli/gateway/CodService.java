@@ -1,0 +1,217 @@
+package org.condorcod.cli.gateway;
+
+import io.grpc.Status;
+import io.grpc.stub.StreamObserver;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.condorcod.Claim;
+import org.condorcod.ClaimRequest;
+import org.condorcod.CodClient;
+import org.condorcod.Target;
+import org.condorcod.Vacate;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.id.ClaimId;
+import org.condorcod.proto.cod.v1.ActivateClaimRequest;
+import org.condorcod.proto.cod.v1.ActivateClaimResponse;
+import org.condorcod.proto.cod.v1.CodServiceGrpc;
+import org.condorcod.proto.cod.v1.DeactivateClaimRequest;
+import org.condorcod.proto.cod.v1.DeactivateClaimResponse;
+import org.condorcod.proto.cod.v1.ListClaimsRequest;
+import org.condorcod.proto.cod.v1.ListClaimsResponse;
+import org.condorcod.proto.cod.v1.ReleaseClaimRequest;
+import org.condorcod.proto.cod.v1.ReleaseClaimResponse;
+import org.condorcod.proto.cod.v1.RenewClaimRequest;
+import org.condorcod.proto.cod.v1.RenewClaimResponse;
+import org.condorcod.proto.cod.v1.RequestClaimRequest;
+import org.condorcod.proto.cod.v1.RequestClaimResponse;
+import org.condorcod.proto.cod.v1.ResumeClaimRequest;
+import org.condorcod.proto.cod.v1.ResumeClaimResponse;
+import org.condorcod.proto.cod.v1.SuspendClaimRequest;
+import org.condorcod.proto.cod.v1.SuspendClaimResponse;
+import org.condorcod.proto.cod.v1.WatchClaimRequest;
+import org.condorcod.proto.cod.v1.WatchClaimResponse;
+
+/**
+ * The COD service of {@code cod.proto}, on top of the library. It has one target, and nothing that
+ * a caller sends has a say in what is dialled.
+ */
+final class CodService extends CodServiceGrpc.CodServiceImplBase {
+  private final CodClient cod;
+  private final Target target;
+  private final Duration timeout;
+  private final Consumer<String> operator;
+
+  CodService(Backend backend) {
+    cod = backend.cod();
+    target = backend.target();
+    timeout = backend.timeout();
+    operator = backend.operator();
+  }
+
+  /**
+   * Alone among the commands, this outlasts its caller. To hang up on a startd that has the request
+   * would leave a claim whose id nobody knows, so the grant is awaited and then released.
+   */
+  @Override
+  public void requestClaim(
+      RequestClaimRequest request, StreamObserver<RequestClaimResponse> replies) {
+    serve(
+        replies,
+        caller -> {
+          ClaimRequest wanted = Messages.request(request, target);
+          caller.requireWaiting();
+          Claim claim = cod.withTimeout(timeout).request(wanted);
+          try {
+            caller.requireWaiting();
+            caller.reply(Messages.grant(claim.id(), claim.grant().orElseThrow()));
+          } catch (RuntimeException e) {
+            giveBack(claim);
+            throw e;
+          }
+          caller.ifUndelivered(() -> giveBack(claim));
+        });
+  }
+
+  @Override
+  public void activateClaim(
+      ActivateClaimRequest request, StreamObserver<ActivateClaimResponse> replies) {
+    command(
+        request.getClaimId(),
+        replies,
+        claim -> {
+          claim.activate(Messages.job(request.getJob()));
+          return ActivateClaimResponse.getDefaultInstance();
+        });
+  }
+
+  @Override
+  public void suspendClaim(
+      SuspendClaimRequest request, StreamObserver<SuspendClaimResponse> replies) {
+    command(
+        request.getClaimId(),
+        replies,
+        claim -> {
+          claim.suspend();
+          return SuspendClaimResponse.getDefaultInstance();
+        });
+  }
+
+  @Override
+  public void resumeClaim(ResumeClaimRequest request, StreamObserver<ResumeClaimResponse> replies) {
+    command(
+        request.getClaimId(),
+        replies,
+        claim -> {
+          claim.resume();
+          return ResumeClaimResponse.getDefaultInstance();
+        });
+  }
+
+  @Override
+  public void renewClaim(RenewClaimRequest request, StreamObserver<RenewClaimResponse> replies) {
+    command(
+        request.getClaimId(),
+        replies,
+        claim -> {
+          claim.renew();
+          return RenewClaimResponse.getDefaultInstance();
+        });
+  }
+
+  @Override
+  public void deactivateClaim(
+      DeactivateClaimRequest request, StreamObserver<DeactivateClaimResponse> replies) {
+    command(
+        request.getClaimId(),
+        replies,
+        claim -> {
+          claim.deactivate(vacate(request.getFast()));
+          return DeactivateClaimResponse.getDefaultInstance();
+        });
+  }
+
+  @Override
+  public void releaseClaim(
+      ReleaseClaimRequest request, StreamObserver<ReleaseClaimResponse> replies) {
+    command(
+        request.getClaimId(),
+        replies,
+        claim -> {
+          boolean released = true;
+          if (request.getIfExists()) {
+            released = claim.releaseIfExists(vacate(request.getFast())).isPresent();
+          } else {
+            claim.release(vacate(request.getFast()));
+          }
+          return ReleaseClaimResponse.newBuilder().setReleased(released).build();
+        });
+  }
+
+  @Override
+  public void listClaims(ListClaimsRequest request, StreamObserver<ListClaimsResponse> replies) {
+    interruptibly(
+        replies,
+        caller ->
+            cod.withTimeout(caller.timeLeft())
+                .list(
+                    Messages.query(request, target),
+                    info ->
+                        caller.stream(
+                            ListClaimsResponse.newBuilder()
+                                .setClaim(Messages.claim(info))
+                                .build())));
+  }
+
+  @Override
+  public void watchClaim(WatchClaimRequest request, StreamObserver<WatchClaimResponse> replies) {
+    interruptibly(replies, caller -> Watch.follow(claim(request.getClaimId(), caller), caller));
+  }
+
+  private Claim claim(String id, Caller<?> caller) {
+    return cod.withTimeout(caller.timeLeft()).claim(ClaimId.parse(id), target);
+  }
+
+  private <R> void command(String id, StreamObserver<R> replies, Function<Claim, R> command) {
+    interruptibly(replies, caller -> caller.reply(command.apply(claim(id, caller))));
+  }
+
+  private <R> void interruptibly(StreamObserver<R> replies, Consumer<Caller<R>> work) {
+    serve(replies, caller -> caller.whileWaiting(() -> work.accept(caller)));
+  }
+
+  private <R> void serve(StreamObserver<R> replies, Consumer<Caller<R>> work) {
+    try {
+      work.accept(new Caller<>(replies, timeout));
+      replies.onCompleted();
+    } catch (CodException e) {
+      reportClaimsLeft(e);
+      replies.onError(Failures.status(e));
+    } catch (RuntimeException e) {
+      // Unlike a CodException's, its message may hold a key.
+      operator.accept(new CodException(Reason.REFUSED, "A call failed with " + e).getMessage());
+      replies.onError(
+          Status.INTERNAL.withDescription("A fault in the server: see its log.").asException());
+    }
+  }
+
+  private void giveBack(Claim claim) {
+    try {
+      claim.close();
+    } catch (CodException e) {
+      reportClaimsLeft(e);
+    }
+  }
+
+  /** The caller may be gone, and then nobody else would learn of them. */
+  private void reportClaimsLeft(CodException failure) {
+    for (String id : failure.claimsLeft()) {
+      operator.accept("A call that failed (" + failure.reason() + ") may have left claim " + id);
+    }
+  }
+
+  private static Vacate vacate(boolean fast) {
+    return fast ? Vacate.FAST : Vacate.GRACEFUL;
+  }
+}

@@ -1,0 +1,16 @@
+package org.condorcod.cli.gateway;
+
+import java.time.Duration;
+
+/**
+ * The most that the server takes on.
+ *
+ * @param calls those under way at once, watchers aside
+ * @param handshake how long a new connection may take to begin speaking HTTP/2
+ * @param idle how long a connection may stay open with no call on it
+ */
+record ServerLimits(
+    int messageBytes, int calls, int watchers, int connections, Duration handshake, Duration idle) {
+  static final ServerLimits STANDARD =
+      new ServerLimits(256 << 10, 128, 128, 512, Duration.ofSeconds(10), Duration.ofMinutes(5));
+}

@@ -1,0 +1,111 @@
+package org.condorcod.cli.gateway;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.condorcod.proto.cod.v1.ClaimState.CLAIM_STATE_GONE;
+import static org.condorcod.proto.cod.v1.ClaimState.CLAIM_STATE_IDLE;
+import static org.condorcod.proto.cod.v1.ClaimState.CLAIM_STATE_RUNNING;
+
+import io.grpc.Status;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import org.condorcod.error.Reason;
+import org.condorcod.proto.cod.v1.Claim;
+import org.condorcod.proto.cod.v1.ClaimState;
+import org.condorcod.proto.cod.v1.RequestClaimRequest;
+import org.condorcod.testing.Await;
+import org.condorcod.testing.Condor;
+import org.condorcod.testing.Pool;
+import org.condorcod.testing.Processes;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** {@code condor_cod serve} as a process, in front of real startds. */
+class ServeIT {
+  @TempDir Path dir;
+
+  @ParameterizedTest
+  @CsvSource({"V23, -addr", "V25, -pool"})
+  void drivesAJobOnARealStartd(Condor version, String option) throws Exception {
+    Pool pool = Pool.shared(version);
+    var command =
+        ServerProcess.condorCod(
+            dir,
+            pool.environment(),
+            "serve",
+            option,
+            option.equals("-addr") ? pool.startd() : pool.collector(),
+            "--token=" + pool.token("coduser"),
+            "--listen=0",
+            "--bearer-token-file=bearer",
+            "-debug");
+    try (var server = new ServerProcess(command)) {
+      Path bearer = dir.resolve("bearer");
+      assertThat(Files.getPosixFilePermissions(bearer))
+          .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+      String token = Files.readString(bearer).strip();
+      assertThat(server.lines()).singleElement().asString().matches("127\\.0\\.0\\.1:\\d+");
+
+      String id;
+      try (Rpc rpc = Rpc.plain(server.lines().get(0), token)) {
+        var request = RequestClaimRequest.newBuilder();
+        request.getLeaseBuilder().setSeconds(600);
+        id = rpc.cod().requestClaim(request.build()).getClaimId();
+        assertThat(pool.claims().get(0).get("ClaimId").equals(id)).isTrue();
+        dialsNoBystander(rpc);
+        lifeCycle(rpc, id, pool);
+      }
+
+      assertThat(Processes.withMarker(token)).isEmpty();
+      assertThat(server.stop()).isZero();
+      assertThat(server.err())
+          .doesNotContain(token, Rpc.keyOf(id), Files.readString(pool.token("coduser")).strip())
+          .doesNotContain("\tat ");
+    }
+  }
+
+  private static void lifeCycle(Rpc rpc, String id, Pool pool) {
+    var watch = rpc.watch(id);
+    assertThat(watch.next().getClaim().getState()).isEqualTo(CLAIM_STATE_IDLE);
+
+    String seconds = "600." + System.nanoTime();
+    rpc.activate(id, Rpc.command("/bin/sleep", seconds));
+    assertThat(watch.next().getClaim().getState()).isEqualTo(CLAIM_STATE_RUNNING);
+    Await.until("the job", () -> !Processes.withMarker(seconds).isEmpty());
+    ProcessHandle job = Processes.withMarker(seconds).get(0);
+    assertThat(rpc.list()).extracting(Claim::getOwner).containsExactly("coduser");
+
+    rpc.suspend(id);
+    assertThat(Processes.isStopped(job)).isTrue();
+    rpc.resume(id);
+    assertThat(Processes.isStopped(job)).isFalse();
+    rpc.renew(id);
+    rpc.deactivate(id);
+    assertThat(Processes.withMarker(seconds)).isEmpty();
+    assertThat(pool.claims()).extracting(claim -> claim.get("ClaimState")).containsExactly("Idle");
+
+    rpc.release(id);
+    assertThat(pool.claims()).isEmpty();
+    List<ClaimState> later = new ArrayList<>();
+    watch.forEachRemaining(reply -> later.add(reply.getClaim().getState()));
+    assertThat(later).endsWith(CLAIM_STATE_GONE);
+    Rpc.assertFails(Status.Code.NOT_FOUND, Reason.CLAIM_NOT_FOUND, () -> rpc.renew(id));
+  }
+
+  private static void dialsNoBystander(Rpc rpc) throws Exception {
+    try (var bystander =
+        ServerSocketChannel.open()
+            .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
+      bystander.configureBlocking(false);
+      String id = "<127.0.0.1:" + bystander.socket().getLocalPort() + ">#1#1#key";
+      Rpc.assertFails(Status.Code.NOT_FOUND, Reason.CLAIM_NOT_FOUND, () -> rpc.release(id));
+      assertThat(bystander.accept()).isNull();
+    }
+  }
+}
