@@ -10,6 +10,7 @@ import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
+import org.condorcod.internal.wire.Failures;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -229,6 +230,9 @@ final class Call {
       channel.limitMessages(Limits.MESSAGE_BYTES);
       channel.hold();
       request.accept(channel, link.session().peer());
+ // A request whose reply nobody will wait for is better not sent.
+ if (Thread.currentThread().isInterrupted()) { throw Failures.cancelled(); }
+ if (deadline.expired()) { throw Failures.timeout(channel.peerAddress()); }
       channel.flush();
       written = true;
       LOG.debug(() -> "Sent " + command + " to " + daemon.address());

@@ -60,6 +60,8 @@ final class Negotiation {
   /** Goes on from an answer to this negotiation's own offer, and leaves the channel protected. */
   Session complete(Answer answer) {
     answer.check(offer, policy, to);
+ Cipher cipher = answer.cipher();
+ if (cipher != null && !offer.ciphers().contains(cipher)) { throw policy.noCommonCipher("The daemon at " + to, cipher.wireName()); }
     Authentication authentication =
         new Authentication(policy, channel, new AuthMethod.Server(to, answer.ad()));
     Success success = null;
@@ -110,9 +112,7 @@ final class Negotiation {
       }
       return null;
     }
-    if (!offer.ciphers().contains(cipher)) {
-      throw policy.noCommonCipher("The daemon at " + to, cipher.wireName());
-    }
+    
     return new Protection(cipher, key, encryption, integrity);
   }
 

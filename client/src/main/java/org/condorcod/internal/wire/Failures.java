@@ -29,7 +29,8 @@ public final class Failures {
             + " alters its traffic.");
   }
 
-  static CodException timeout(InetSocketAddress peer) {
+  /** The deadline passed while we waited for that peer. */
+ public static CodException timeout(InetSocketAddress peer) {
     return new CodException(
         Reason.TIMEOUT,
         "The daemon at "

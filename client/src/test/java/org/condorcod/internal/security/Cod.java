@@ -10,6 +10,7 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.wire.Command;
@@ -77,6 +78,16 @@ final class Cod {
     assertThat(grant.string("Result")).as("%s", grant.string("ErrorString")).contains("Success");
     assertThat(ask(connector, to, release(grant)).string("Result")).contains("Success");
     return peer;
+  }
+
+  /** Asks a startd for its slots, and returns what the handshake settled. */
+  static Peer query(Connector connector, DaemonAddress to, ClaimId underSessionOf) {
+    ClassAd query = ClassAd.builder().set("TargetType", "Machine").set("Requirements", true).build();
+    try (Connection connection = connector.send(to, Command.QUERY_STARTD_ADS, underSessionOf, soon(), (channel, peer) -> { channel.putAd(query); channel.endMessage(); })) {
+      assertThat(connection.channel().getInt()).isOne();
+      assertThat(connection.channel().getAd().string("MyType")).isPresent();
+      return connection.peer();
+    }
   }
 
   /** The message of the failure, which must have that reason. */

@@ -1,0 +1,125 @@
+package org.condorcod.internal.security;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.condorcod.internal.security.Cod.failure;
+
+import java.util.Arrays;
+import java.util.List;
+import org.condorcod.error.Reason;
+import org.condorcod.id.ClaimId;
+import org.condorcod.internal.wire.Command;
+import org.condorcod.testing.Await;
+import org.condorcod.testing.Condor;
+import org.condorcod.testing.Pool;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Real startds accept the sessions in their slots' ids, from a client with no credential. */
+class ClaimSessionIT {
+  private static final String NO_CREDENTIAL = "SEC_CLIENT_AUTHENTICATION_METHODS=KERBEROS";
+
+  @ParameterizedTest
+  @EnumSource(Condor.class)
+  void anIdOpensASessionWithEachCipherThatItLists(Condor version) {
+    ClaimId id = slotId(Pool.shared(version));
+    assertThat(query(id).cipher()).isEqualTo("AES");
+    for (String cipher : List.of("BLOWFISH", "3DES")) {
+      Peer peer = query(id, "SEC_CLIENT_CRYPTO_METHODS=" + cipher);
+      assertThat(peer).isEqualTo(new Peer("", peer.version(), "MATCH", cipher, true, true));
+    }
+    assertThat(query(withoutVersion(id)).cipher()).isEqualTo("AES");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Condor.class)
+  void anUnknownSessionIsAStaleId(Condor version) {
+    ClaimId id = slotId(Pool.shared(version));
+    ClaimId stale = ClaimId.parse(id.reveal().replace("#" + id.sequence() + "#[", "#99999#["));
+    assertThat(failure(Reason.CLAIM_NOT_FOUND, () -> query(stale))).contains("is stale");
+    assertThat(failure(Reason.CLAIM_NOT_FOUND, () -> query(withoutVersion(stale)))).contains("stale");
+    ClaimId expired = ClaimId.parse(id.reveal().replace("#[", "#[SessionExpires=1700003600;"));
+    assertThat(failure(Reason.CLAIM_NOT_FOUND, () -> query(expired))).contains("expired at 2023");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"V23, false, true", "V25, true, false", "V25, false, false"})
+  void encryptionAndIntegrityMayEachBeOff(Condor version, boolean encryption, boolean integrity) {
+    String conf =
+        """
+        SEC_DEFAULT_CRYPTO_METHODS = 3DES, BLOWFISH
+        SEC_DEFAULT_ENCRYPTION = %s
+        SEC_DEFAULT_INTEGRITY = %s
+        """
+            .formatted(encryption ? "REQUIRED" : "OPTIONAL", integrity ? "REQUIRED" : "OPTIONAL");
+    try (Pool pool = Pool.start(version, conf)) {
+      ClaimId id = slotId(pool);
+      for (String cipher : List.of("BLOWFISH", "3DES")) {
+        Peer peer = query(id, "SEC_CLIENT_CRYPTO_METHODS=" + cipher);
+        assertThat(peer)
+            .isEqualTo(new Peer("", peer.version(), "MATCH", cipher, encryption, integrity));
+      }
+      failure(
+          Reason.SECURITY_MISMATCH,
+          () -> query(id, "SEC_CLIENT_ENCRYPTION=REQUIRED", "SEC_CLIENT_INTEGRITY=REQUIRED"));
+      failure(Reason.SECURITY_MISMATCH, () -> query(id, "SEC_CLIENT_CRYPTO_METHODS=AES"));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"V23, 3des", "V25, batch"})
+  void releasesARunningBatchClaimByItsIdAlone(Condor version, String conf) {
+    try (Pool pool = Pool.start(version, "batch", conf, "NUM_SLOTS_TYPE_1 = 1\nNUM_SLOTS = 1")) {
+      pool.run(
+          "condor_submit", "/dev/null", "executable=/bin/sleep", "arguments=600",
+          "initialdir=" + pool.newFolder(), "-queue", "1");
+      Await.until("the job to run", () -> slot(pool, "Activity").equals("Busy"));
+      ClaimId id = slotId(pool);
+      String before = slot(pool, "PublicClaimId");
+      try (Connector connector = Cod.connector(NO_CREDENTIAL);
+          Connection connection =
+              connector.send(
+                  id.address(),
+                  Command.RELEASE_CLAIM,
+                  id,
+                  Cod.soon(),
+                  (channel, peer) -> {
+                    channel.putSecret(id.reveal());
+                    channel.endMessage();
+                  })) {
+        assertThat(connection.peer().cipher()).isEqualTo(conf.equals("3des") ? "3DES" : "AES");
+      }
+      Await.until("the claim to end", () -> !slot(pool, "PublicClaimId").equals(before));
+    }
+  }
+
+  private static String slot(Pool pool, String attribute) {
+    return pool.run("condor_status", "-direct", pool.startd(), "-af", attribute).strip();
+  }
+
+  private static Peer query(ClaimId id, String... settings) {
+    String[] all = Arrays.copyOf(settings, settings.length + 1);
+    all[settings.length] = NO_CREDENTIAL;
+    try (Connector connector = Cod.connector(all)) {
+      return Cod.query(connector, id.address(), id);
+    }
+  }
+
+  /** As a startd before 9.9 would write it, which takes the way without confirmation. */
+  private static ClaimId withoutVersion(ClaimId id) {
+    return ClaimId.parse(id.reveal().replaceAll("ShortVersion=\"[0-9.]+\";", ""));
+  }
+
+  /** The id of a slot's batch claim, which exists even while the slot is free. */
+  private static ClaimId slotId(Pool pool) {
+    String script =
+        """
+        try:
+            import htcondor
+        except ImportError:
+            import htcondor2 as htcondor
+        print(htcondor.Collector().query(htcondor.AdTypes.StartdPrivate)[0]["ClaimId"])
+        """;
+    return ClaimId.parse(pool.run("python3", "-c", script));
+  }
+}

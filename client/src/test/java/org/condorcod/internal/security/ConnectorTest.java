@@ -1,0 +1,213 @@
+package org.condorcod.internal.security;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.condorcod.internal.security.Cod.failure;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.condorcod.classad.ClassAd;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.wire.Channel;
+import org.condorcod.internal.wire.Command;
+import org.condorcod.internal.wire.Deadline;
+import org.condorcod.testing.Await;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** What a call does when the daemon forgets, stalls or hangs up. */
+@Timeout(120)
+class ConnectorTest {
+  private final Connector connector = Cod.connector("SEC_CLIENT_AUTHENTICATION_METHODS=CLAIMTOBE");
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private FickleDaemon daemon;
+
+  @BeforeEach
+  void startDaemon() throws IOException {
+    daemon = new FickleDaemon();
+  }
+
+  @AfterEach
+  void stop() throws IOException {
+    connector.close();
+    daemon.close();
+    threads.shutdownNow();
+  }
+
+  private ClassAd ask() {
+    return Cod.ask(connector, daemon.address(), Cod.REQUEST);
+  }
+
+  @Test
+  void onLoopbackAResumedRequestGoesOutInOneWrite() {
+    ask();
+    try (Connection connection =
+        connector.send(
+            daemon.address(),
+            Command.CA_AUTH_CMD,
+            null,
+            Cod.soon(),
+            (channel, peer) -> {
+              channel.putAd(Cod.REQUEST);
+              channel.endMessage();
+              assertThat(channel.bytesSent()).isZero();
+            })) {
+      assertThat(connection.channel().getAd().has("Result")).isTrue();
+    }
+    assertThat(daemon.offers).hasValue(1);
+  }
+
+  @Test
+  void aDeadSessionIsReplacedHoweverLongTheDaemonTakesToHangUp() {
+    ask();
+    daemon.sessions.clear();
+    ask();
+    daemon.sessions.clear();
+    daemon.onUnknownSession = channel -> Await.until("a new offer", () -> daemon.offers.get() == 3);
+    ask();
+    assertThat(daemon.requests).hasValue(3);
+    assertThat(daemon.offers).hasValue(3);
+  }
+
+  @Test
+  void aRequestWhoseReplyIsLostIsNotSentAgain() {
+    ask();
+    daemon.onRequest = FickleDaemon.HANG_UP;
+    CodException failure = catchThrowableOfType(CodException.class, this::ask);
+    // A slow hang-up shows only when the reply is read.
+    assertThat(failure.reason()).isIn(Reason.OUTCOME_UNKNOWN, Reason.CONNECTION_LOST);
+    assertThat(daemon.requests).hasValue(2);
+  }
+
+  @Test
+  void aDaemonThatCannotReportADeadSessionGetsANewOneEachTime() {
+    daemon.version = "9.8.1";
+    ask();
+    ask();
+    assertThat(daemon.offers).hasValue(2);
+    daemon.version = "9.10.0";
+    ask();
+    ask();
+    assertThat(daemon.offers).hasValue(3);
+  }
+
+  @Test
+  void callsThatWaitForTheirReplyShutNobodyOut() {
+    Consumer<Channel> reply = daemon.onRequest;
+    daemon.onRequest = FickleDaemon.STALL;
+    start(2 * Gate.WIDTH, Reason.CANCELLED);
+    Await.until("all to be sent", () -> daemon.requests.get() == 2 * Gate.WIDTH);
+    daemon.onRequest = reply;
+    assertThat(ask().string("Result")).contains("Success");
+    assertThat(daemon.offers).hasValue(1);
+  }
+
+  @Test
+  void oneDeadlineCoversAMuteHandshake() {
+    daemon.onOffer = FickleDaemon.STALL;
+    Deadline deadline = Deadline.after(Duration.ofMillis(500));
+    String message =
+        failure(Reason.TIMEOUT, () -> Cod.send(connector, daemon.address(), Cod.REQUEST, deadline));
+    assertThat(message).contains("did not answer in time");
+  }
+
+  @Test
+  void closeEndsTheHandshakeAndAllWhoWaitForIt() throws Exception {
+    daemon.onOffer = FickleDaemon.STALL;
+    List<Future<String>> calls = start(Gate.WIDTH + 5, Reason.CANCELLED);
+    Await.until("the offer", () -> daemon.offers.get() == 1);
+    connector.close();
+    for (Future<String> call : calls) {
+      assertThat(call.get()).contains("closed");
+    }
+    assertThat(daemon.offers).hasValue(1);
+    failure(Reason.CANCELLED, this::ask);
+  }
+
+  @Test
+  void anInterruptEndsTheHandshakeAndAllWhoWaitForIt() throws Exception {
+    daemon.onOffer = FickleDaemon.STALL;
+    List<Future<String>> calls = start(5, Reason.CANCELLED);
+    Await.until("the offer", () -> daemon.offers.get() == 1);
+    threads.shutdownNow();
+    for (Future<String> call : calls) {
+      assertThat(call.get()).contains("interrupted");
+    }
+  }
+
+  @Test
+  void aHangUpThatDoesNotRepeatIsJustThat() {
+    daemon.onOffer = channel -> { if (daemon.offers.get() == 1) { channel.close(); } };
+    failure(Reason.CONNECTION_LOST, this::ask);
+    assertThat(daemon.requests).hasValue(0);
+  }
+
+  @Test
+  void aClosedPortIsUnreachable() throws IOException {
+    DaemonAddress address = daemon.address();
+    daemon.close();
+    Await.until(
+        "the port to be closed",
+        () ->
+            catchThrowableOfType(CodException.class, () -> Cod.ask(connector, address, Cod.REQUEST))
+                    .reason()
+                == Reason.UNREACHABLE);
+  }
+
+  @Test
+  void aRequestThatCannotBeWrittenIsNotSent() {
+    ask();
+    failure(
+        Reason.INVALID_ARGUMENT,
+        () ->
+            connector.send(
+                daemon.address(),
+                Command.CA_AUTH_CMD,
+                null,
+                Cod.soon(),
+                (channel, peer) -> channel.putString("\0")));
+    ask();
+    assertThat(daemon.requests).hasValue(2);
+  }
+
+  @Test
+  void settingsThatCannotWorkAreNamed() {
+    assertThat(failure(Reason.INVALID_CONFIG, () -> Cod.connector("SEC_DEFAULT_ENCRYPTION=maybe")))
+        .contains("SEC_DEFAULT_ENCRYPTION is maybe");
+    try (Connector never = Cod.connector("SEC_CLIENT_AUTHENTICATION=NEVER")) {
+      assertThat(failure(Reason.INVALID_CONFIG, () -> Cod.ask(never, daemon.address(), Cod.REQUEST)))
+          .contains("SEC_CLIENT_AUTHENTICATION is NEVER");
+    }
+  }
+
+  @Test
+  void aClientSettingWinsOverTheDefaultOne() {
+    String claimToBe = "SEC_DEFAULT_AUTHENTICATION_METHODS=CLAIMTOBE";
+    String required = "SEC_DEFAULT_INTEGRITY=REQUIRED";
+    try (Connector strict = Cod.connector(claimToBe, required);
+        Connector lax = Cod.connector(claimToBe, required, "SEC_CLIENT_INTEGRITY=optional")) {
+      failure(Reason.SECURITY_MISMATCH, () -> Cod.ask(strict, daemon.address(), Cod.REQUEST));
+      assertThat(Cod.ask(lax, daemon.address(), Cod.REQUEST).has("Result")).isTrue();
+    }
+  }
+
+  /** Starts calls that are to fail for that reason. */
+  private List<Future<String>> start(int count, Reason reason) {
+    List<Future<String>> calls = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      calls.add(threads.submit(() -> failure(reason, this::ask)));
+    }
+    return calls;
+  }
+}
