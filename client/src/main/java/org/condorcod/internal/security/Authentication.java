@@ -98,11 +98,23 @@ final class Authentication {
     return chosen != 0;
   }
 
+  /** The failure for a method that worked, but gave us no name under which to hold a claim. */
+  CodException unmapped(Method method, String user) {
+    failures.put(
+        method,
+        "the daemon takes us for "
+            + user
+            + ", who is no user; "
+            + (method == Method.SSL
+                ? "set AUTH_SSL_CLIENT_CERTFILE and AUTH_SSL_CLIENT_KEYFILE to a certificate that its CERTIFICATE_MAPFILE maps"
+                : "its CERTIFICATE_MAPFILE must map us to one"));
+    return failure();
+  }
+
   private CodException failure() {
     String nextStep =
         failures.keySet().stream().anyMatch(Method::supported)
-            ? "\nThese are all the methods that the daemon accepts. Mend one, or ask its"
-                + " administrator for a token."
+            ? "\nMend one of these, or ask the daemon's administrator for a token."
             : "\nThe daemon accepts no method that this client has. Ask its administrator to add"
                 + " IDTOKENS, SSL or FS to its SEC_DEFAULT_AUTHENTICATION_METHODS.";
     return new CodException(

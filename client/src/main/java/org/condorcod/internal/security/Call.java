@@ -230,9 +230,13 @@ final class Call {
       channel.limitMessages(Limits.MESSAGE_BYTES);
       channel.hold();
       request.accept(channel, link.session().peer());
- // A request whose reply nobody will wait for is better not sent.
- if (Thread.currentThread().isInterrupted()) { throw Failures.cancelled(); }
- if (deadline.expired()) { throw Failures.timeout(channel.peerAddress()); }
+      // A request whose reply nobody will wait for is better not sent.
+      if (Thread.currentThread().isInterrupted()) {
+        throw Failures.cancelled();
+      }
+      if (deadline.expired()) {
+        throw Failures.timeout(channel.peerAddress());
+      }
       channel.flush();
       written = true;
       LOG.debug(() -> "Sent " + command + " to " + daemon.address());

@@ -60,8 +60,10 @@ final class Negotiation {
   /** Goes on from an answer to this negotiation's own offer, and leaves the channel protected. */
   Session complete(Answer answer) {
     answer.check(offer, policy, to);
- Cipher cipher = answer.cipher();
- if (cipher != null && !offer.ciphers().contains(cipher)) { throw policy.noCommonCipher("The daemon at " + to, cipher.wireName()); }
+    Cipher cipher = answer.cipher();
+    if (cipher != null && !offer.ciphers().contains(cipher)) {
+      throw policy.noCommonCipher("The daemon at " + to, cipher.wireName());
+    }
     Authentication authentication =
         new Authentication(policy, channel, new AuthMethod.Server(to, answer.ad()));
     Success success = null;
@@ -84,6 +86,9 @@ final class Negotiation {
       throw code.equals("CMD_NOT_FOUND")
           ? HangUp.notServed(to, offer.command())
           : denied(user, method, authentication.failures());
+    }
+    if (success != null && offer.command() == Command.CA_AUTH_CMD && user.endsWith("@unmapped")) {
+      throw authentication.unmapped(success.method(), user);
     }
     return new Session(
         verdict.string("Sid").orElse(""),
@@ -112,7 +117,7 @@ final class Negotiation {
       }
       return null;
     }
-    
+
     return new Protection(cipher, key, encryption, integrity);
   }
 

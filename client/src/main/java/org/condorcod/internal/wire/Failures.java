@@ -30,7 +30,7 @@ public final class Failures {
   }
 
   /** The deadline passed while we waited for that peer. */
- public static CodException timeout(InetSocketAddress peer) {
+  public static CodException timeout(InetSocketAddress peer) {
     return new CodException(
         Reason.TIMEOUT,
         "The daemon at "

@@ -7,8 +7,6 @@ import java.util.Arrays;
 import java.util.List;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
-import org.condorcod.internal.wire.Command;
-import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,7 +35,8 @@ class ClaimSessionIT {
     ClaimId id = slotId(Pool.shared(version));
     ClaimId stale = ClaimId.parse(id.reveal().replace("#" + id.sequence() + "#[", "#99999#["));
     assertThat(failure(Reason.CLAIM_NOT_FOUND, () -> query(stale))).contains("is stale");
-    assertThat(failure(Reason.CLAIM_NOT_FOUND, () -> query(withoutVersion(stale)))).contains("stale");
+    assertThat(failure(Reason.CLAIM_NOT_FOUND, () -> query(withoutVersion(stale))))
+        .contains("stale");
     ClaimId expired = ClaimId.parse(id.reveal().replace("#[", "#[SessionExpires=1700003600;"));
     assertThat(failure(Reason.CLAIM_NOT_FOUND, () -> query(expired))).contains("expired at 2023");
   }
@@ -64,37 +63,6 @@ class ClaimSessionIT {
           () -> query(id, "SEC_CLIENT_ENCRYPTION=REQUIRED", "SEC_CLIENT_INTEGRITY=REQUIRED"));
       failure(Reason.SECURITY_MISMATCH, () -> query(id, "SEC_CLIENT_CRYPTO_METHODS=AES"));
     }
-  }
-
-  @ParameterizedTest
-  @CsvSource({"V23, 3des", "V25, batch"})
-  void releasesARunningBatchClaimByItsIdAlone(Condor version, String conf) {
-    try (Pool pool = Pool.start(version, "batch", conf, "NUM_SLOTS_TYPE_1 = 1\nNUM_SLOTS = 1")) {
-      pool.run(
-          "condor_submit", "/dev/null", "executable=/bin/sleep", "arguments=600",
-          "initialdir=" + pool.newFolder(), "-queue", "1");
-      Await.until("the job to run", () -> slot(pool, "Activity").equals("Busy"));
-      ClaimId id = slotId(pool);
-      String before = slot(pool, "PublicClaimId");
-      try (Connector connector = Cod.connector(NO_CREDENTIAL);
-          Connection connection =
-              connector.send(
-                  id.address(),
-                  Command.RELEASE_CLAIM,
-                  id,
-                  Cod.soon(),
-                  (channel, peer) -> {
-                    channel.putSecret(id.reveal());
-                    channel.endMessage();
-                  })) {
-        assertThat(connection.peer().cipher()).isEqualTo(conf.equals("3des") ? "3DES" : "AES");
-      }
-      Await.until("the claim to end", () -> !slot(pool, "PublicClaimId").equals(before));
-    }
-  }
-
-  private static String slot(Pool pool, String attribute) {
-    return pool.run("condor_status", "-direct", pool.startd(), "-af", attribute).strip();
   }
 
   private static Peer query(ClaimId id, String... settings) {

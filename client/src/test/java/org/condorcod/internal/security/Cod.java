@@ -82,8 +82,18 @@ final class Cod {
 
   /** Asks a startd for its slots, and returns what the handshake settled. */
   static Peer query(Connector connector, DaemonAddress to, ClaimId underSessionOf) {
-    ClassAd query = ClassAd.builder().set("TargetType", "Machine").set("Requirements", true).build();
-    try (Connection connection = connector.send(to, Command.QUERY_STARTD_ADS, underSessionOf, soon(), (channel, peer) -> { channel.putAd(query); channel.endMessage(); })) {
+    ClassAd query =
+        ClassAd.builder().set("TargetType", "Machine").set("Requirements", true).build();
+    try (Connection connection =
+        connector.send(
+            to,
+            Command.QUERY_STARTD_ADS,
+            underSessionOf,
+            soon(),
+            (channel, peer) -> {
+              channel.putAd(query);
+              channel.endMessage();
+            })) {
       assertThat(connection.channel().getInt()).isOne();
       assertThat(connection.channel().getAd().string("MyType")).isPresent();
       return connection.peer();

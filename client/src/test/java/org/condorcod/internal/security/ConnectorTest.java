@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
@@ -148,7 +147,12 @@ class ConnectorTest {
 
   @Test
   void aHangUpThatDoesNotRepeatIsJustThat() {
-    daemon.onOffer = channel -> { if (daemon.offers.get() == 1) { channel.close(); } };
+    daemon.onOffer =
+        channel -> {
+          if (daemon.offers.get() == 1) {
+            channel.close();
+          }
+        };
     failure(Reason.CONNECTION_LOST, this::ask);
     assertThat(daemon.requests).hasValue(0);
   }
@@ -186,7 +190,8 @@ class ConnectorTest {
     assertThat(failure(Reason.INVALID_CONFIG, () -> Cod.connector("SEC_DEFAULT_ENCRYPTION=maybe")))
         .contains("SEC_DEFAULT_ENCRYPTION is maybe");
     try (Connector never = Cod.connector("SEC_CLIENT_AUTHENTICATION=NEVER")) {
-      assertThat(failure(Reason.INVALID_CONFIG, () -> Cod.ask(never, daemon.address(), Cod.REQUEST)))
+      assertThat(
+              failure(Reason.INVALID_CONFIG, () -> Cod.ask(never, daemon.address(), Cod.REQUEST)))
           .contains("SEC_CLIENT_AUTHENTICATION is NEVER");
     }
   }

@@ -104,12 +104,14 @@ class FsMethodTest {
 
   @Test
   void comparesIpv6AddressesByValue() throws IOException {
-    InetSocketAddress peer = new InetSocketAddress(InetAddress.getByName("::1"), 9618);
+    InetSocketAddress peer = new InetSocketAddress(InetAddress.getAllByName("::1")[0], 9618);
     FsFolder folder = new FsFolder("/tmp/FS_::1_9618_XXXa1b2c3_", "/tmp/", peer, true);
     assertThat(folder.objection()).isEmpty();
     assertThat(folder.suffix()).isEqualTo("[0:0:0:0:0:0:0:1]:9618");
-    assertThat(new FsFolder("/tmp/FS_::2_9618_XXXa1b2c3", "/tmp", peer, true).objection()).isPresent();
-    assertThat(new FsFolder("/tmp/FS_::2_9618_XXXa1b2c3", "/tmp", peer, false).objection()).isEmpty();
+    assertThat(new FsFolder("/tmp/FS_::2_9618_XXXa1b2c3", "/tmp", peer, true).objection())
+        .isPresent();
+    assertThat(new FsFolder("/tmp/FS_::2_9618_XXXa1b2c3", "/tmp", peer, false).objection())
+        .isEmpty();
   }
 
   private Outcome authenticate(String path, int... verdict) {

@@ -138,6 +138,16 @@ class HandshakeIT {
   }
 
   @Test
+  void sslWithNoCertificateIsNoIdentityForCod() {
+    String trust = "AUTH_SSL_CLIENT_CAFILE=" + pool().dir().resolve("ca.pem");
+    assertThat(
+            failure(
+                Reason.AUTHENTICATION_FAILED, () -> cycleWith("FS_LOCAL_DIR=/elsewhere", trust)))
+        .containsSubsequence(
+            "FS: ", "IDTOKENS: ", "SSL: ", "@unmapped", "AUTH_SSL_CLIENT_CERTFILE");
+  }
+
+  @Test
   void namesTheIdentityAndSettingWhenDenied() throws IOException {
     String token = Files.readString(pool().token("outsider"));
     try (var connector = new Connector(Cod.config(), token, null)) {

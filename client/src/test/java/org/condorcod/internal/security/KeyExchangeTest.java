@@ -23,7 +23,8 @@ class KeyExchangeTest {
   void refusesWhatIsNotAPointOnTheCurve() {
     byte[] offCurve = Base64.getDecoder().decode(new KeyExchange().publicKey());
     offCurve[64] ^= 1;
-    for (String key : List.of("", "AA==", "AAAA", "A", Base64.getEncoder().encodeToString(offCurve))) {
+    for (String key :
+        List.of("", "AA==", "AAAA", "A", Base64.getEncoder().encodeToString(offCurve))) {
       Cod.failure(Reason.PROTOCOL_ERROR, () -> ours.sessionKey(key, Cipher.AES));
     }
   }

@@ -66,7 +66,8 @@ class RecordingsTest {
   @ValueSource(strings = {"wire-default-fs.txt", "wire-default-fs-shared-port.txt"})
   void readsAPlainReplyThatSpansFrames(String file) throws IOException {
     List<byte[]> chunks = load(file).get(0).fromStartd();
-    Channel channel = Tape.playing(join(chunks.subList(chunks.size() - 2, chunks.size()))).channel();
+    Channel channel =
+        Tape.playing(join(chunks.subList(chunks.size() - 2, chunks.size()))).channel();
     assertThat(Opening.readAnswer(channel).names()).hasSizeGreaterThan(140).contains("ClaimId");
   }
 
@@ -81,14 +82,16 @@ class RecordingsTest {
 
   private static Link negotiate(Tape tape) {
     Policy policy = new Policy(Cod.config(), null);
-    return new Handshakes(policy, (to, by) -> tape.channel(), STARTD, Command.CA_AUTH_CMD, Cod.soon())
+    return new Handshakes(
+            policy, (to, by) -> tape.channel(), STARTD, Command.CA_AUTH_CMD, Cod.soon())
         .negotiate(Opening.RUN);
   }
 
   private static List<Recorded> load(String file) throws IOException {
     List<Recorded> connections = new ArrayList<>();
     try (InputStream in = RecordingsTest.class.getResourceAsStream("condor-8.8/" + file)) {
-      for (String text : new String(Objects.requireNonNull(in).readAllBytes(), UTF_8).split("\n\n+", -1)) {
+      for (String text :
+          new String(Objects.requireNonNull(in).readAllBytes(), UTF_8).split("\n\n+", -1)) {
         connections.add(new Recorded(chunks(text, "C>S "), chunks(text, "S>C ")));
       }
     }

@@ -51,7 +51,8 @@ class SessionFolderTest {
         .matches(s -> s.expiresAtMillis() <= System.currentTimeMillis() + 600_000);
 
     Path old = Files.setLastModifiedTime(file(), FileTime.fromMillis(0));
-    Path foreign = Files.setLastModifiedTime(Files.createFile(path().resolve("x")), FileTime.fromMillis(0));
+    Path foreign =
+        Files.setLastModifiedTime(Files.createFile(path().resolve("x")), FileTime.fromMillis(0));
     folder("ann").save(STARTD.withSharedPortId("other"), List.of(session("s", 60_000)));
     assertThat(old).doesNotExist();
     assertThat(foreign).exists();

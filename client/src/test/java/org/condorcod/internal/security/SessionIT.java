@@ -22,6 +22,7 @@ import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Dialler;
+import org.condorcod.internal.wire.Routes;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
@@ -104,9 +105,10 @@ class SessionIT {
   @Test
   void resumesWithConfirmation() throws IOException {
     Policy policy = new Policy(Cod.config(), Files.readString(pool.token("coduser")));
-    try (var dialler = new Dialler()) {
-      Route route = (to, deadline) -> dialler.dial(to, to.endpoints(), deadline);
-      var handshakes = new Handshakes(policy, route, tap.address(), Command.CA_AUTH_CMD, Cod.soon());
+    try (var dialler = new Dialler(new Routes(Cod.config()))) {
+      Route route = dialler::dial;
+      var handshakes =
+          new Handshakes(policy, route, tap.address(), Command.CA_AUTH_CMD, Cod.soon());
       Session session = handshakes.negotiate(Opening.CHECK).session();
       Channel channel = handshakes.resume(handshakes.open(), session, Opening.QUERY).channel();
       assertThat(channel.getAd().bool("AuthorizationSucceeded")).contains(true);
@@ -149,7 +151,9 @@ class SessionIT {
   @Test
   void refusesADowngradeBelowTheConfiguredLevel() {
     tap.alter(payload -> payload.replace("Encryption = \"YES\"", "Encryption = \"NO\""));
-    assertThat(failure(Reason.SECURITY_MISMATCH, () -> run("coduser", "SEC_CLIENT_ENCRYPTION=REQUIRED")))
+    assertThat(
+            failure(
+                Reason.SECURITY_MISMATCH, () -> run("coduser", "SEC_CLIENT_ENCRYPTION=REQUIRED")))
         .contains("does without encryption");
     tap.alter(payload -> payload.replace("CryptoMethods = \"AES\"", "CryptoMethods = \"3DES\""));
     failure(Reason.SECURITY_MISMATCH, () -> run("coduser", "SEC_CLIENT_CRYPTO_METHODS=AES"));
@@ -164,7 +168,10 @@ class SessionIT {
 
   @Test
   void survivesARestartAndHearsOfARevocation() throws IOException {
-    try (Pool own = Pool.start(version); Connector connector = new Connector(Cod.config(), Files.readString(own.token("coduser2")), home.resolve("sessions"))) {
+    try (Pool own = Pool.start(version);
+        Connector connector =
+            new Connector(
+                Cod.config(), Files.readString(own.token("coduser2")), home.resolve("sessions"))) {
       DaemonAddress startd = DaemonAddress.parse(own.startd());
       Peer before = cycle(connector, startd);
       own.restart("STARTD");

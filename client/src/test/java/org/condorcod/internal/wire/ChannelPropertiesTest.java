@@ -46,7 +46,8 @@ class ChannelPropertiesTest {
 
   @Property(tries = 300, seed = "2")
   void aChangedBitNeverGetsPastAnIntegrityCheck(@ForAll Cipher cipher, @ForAll long seed) {
-    Protection protection = new Protection(cipher, noise(cipher == Cipher.AES ? 32 : 24), true, true);
+    Protection protection =
+        new Protection(cipher, noise(cipher == Cipher.AES ? 32 : 24), true, true);
     Tape tape = Tape.blank();
     Channel sender = tape.channel();
     sender.protect(protection);
@@ -71,7 +72,8 @@ class ChannelPropertiesTest {
 
   @Provide
   Arbitrary<List<List<Object>>> messages() {
-    Arbitrary<String> text = Arbitraries.strings().withCharRange('\u0001', '\ud7ff').ofMaxLength(60);
+    Arbitrary<String> text =
+        Arbitraries.strings().withCharRange('\u0001', '\ud7ff').ofMaxLength(60);
     Arbitrary<ClassAd> ads =
         Arbitraries.strings()
             .alpha()

@@ -92,11 +92,10 @@ class ChannelTest {
   @Test
   void markerAndSecretAreOneAttribute() {
     ClassAd ad =
-        read(
-                channel -> {
-                  channel.putInt(2);
-                  List.of("ZKM", "ClaimId = \"x\"", "After = 1", "", "").forEach(channel::putString);
-                })
+        read(channel -> {
+              channel.putInt(2);
+              List.of("ZKM", "ClaimId = \"x\"", "After = 1", "", "").forEach(channel::putString);
+            })
             .getAd();
     assertThat(ad.lines()).containsExactly("ClaimId = \"x\"", "After = 1");
   }
@@ -141,8 +140,11 @@ class ChannelTest {
   @Test
   void readsTheAdOfASlotWithTenThousandClaims() {
     List<String> lines =
-        IntStream.range(0, 80_000).mapToObj(i -> "COD" + i + "_A = \"" + "v".repeat(90) + '"').toList();
-    assertThat(read(sender -> sender.putAd(ClassAd.ofLines(lines))).getAd().names()).hasSize(80_000);
+        IntStream.range(0, 80_000)
+            .mapToObj(i -> "COD" + i + "_A = \"" + "v".repeat(90) + '"')
+            .toList();
+    assertThat(read(sender -> sender.putAd(ClassAd.ofLines(lines))).getAd().names())
+        .hasSize(80_000);
   }
 
   @Test

@@ -13,7 +13,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntSupplier;
 
-/** A transport with no network: it plays given bytes in reads of given sizes, and records writes. */
+/**
+ * A transport with no network: it plays given bytes in reads of given sizes, and records writes.
+ */
 public final class Tape implements Transport {
   private static final InetSocketAddress ADDRESS =
       new InetSocketAddress(InetAddress.getLoopbackAddress(), 9618);
