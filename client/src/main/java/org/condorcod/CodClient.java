@@ -124,6 +124,18 @@ public final class CodClient implements AutoCloseable {
     return new Runner(context, request, spread, program).runAll();
   }
 
+  /**
+   * Goes through configuration, route, authentication, identity, authorization and the known faults
+   * of the startd that a request for this target would go to, and says what to change. It stops at
+   * the first step with a problem. It requests a claim with a short lease and releases it, and runs
+   * no job.
+   *
+   * @throws CodException only if the thread is interrupted or the client closed
+   */
+  public List<Finding> diagnose(Target target) {
+    return new Doctor(context, target).examine();
+  }
+
   /** Ends calls in flight and automatic renewal. It releases no claim. */
   @Override
   public void close() {

@@ -1,6 +1,8 @@
 package org.condorcod;
 
 import java.time.Duration;
+import java.util.Optional;
+import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.wire.Deadline;
@@ -18,17 +20,23 @@ final class Obedience {
 
   private Obedience() {}
 
+  /** Whether the startd obeys, as far as its slot's ad tells; empty if only a probe can. */
+  static Optional<Boolean> byItsAd(ClassAd slot) {
+    CondorVersion version = CondorVersion.parse(slot.string("CondorVersion").orElse(""));
+    if (slot.has(ATTRIBUTE) || version.isBefore(25, 15, 0)) {
+      return Optional.of(slot.bool(ATTRIBUTE).orElse(version.isBefore(8, 9, 12)));
+    }
+    return Optional.empty();
+  }
+
   /** Whether the slot's ad is enough to show that the startd obeys. */
   static boolean isEvident(Sighting seen) {
-    return seen.state().isEnding()
-        || seen.slot().bool(ATTRIBUTE).orElseGet(() -> seen.version().isBefore(8, 9, 12));
+    return seen.state().isEnding() || byItsAd(seen.slot()).orElse(false);
   }
 
   /** Whether a startd obeys, for which that is not evident. */
   static boolean test(Context context, Startd startd, Sighting seen, Deadline deadline) {
-    if (seen.claim().isFalselyIdle()
-        || seen.slot().has(ATTRIBUTE)
-        || seen.version().isBefore(25, 15, 0)) {
+    if (seen.claim().isFalselyIdle() || byItsAd(seen.slot()).isPresent()) {
       return false;
     }
     String run = startd.address() + "#" + seen.claim().id().birthdate();

@@ -42,9 +42,10 @@ final class Call {
 
   Peer identify() {
     Session kept = daemon.sessionFor(command, deadline);
-    if (kept != null) {
-      return kept.peer();
-    }
+    return kept != null ? kept.peer() : identifyAfresh();
+  }
+
+  Peer identifyAfresh() {
     Link link = negotiate(Opening.CHECK);
     link.channel().close();
     return link.session().peer();

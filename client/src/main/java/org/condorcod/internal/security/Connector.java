@@ -83,6 +83,11 @@ public final class Connector implements AutoCloseable {
     return call(daemon(to), command, deadline).identify();
   }
 
+  /** As {@link #identify}, but by a new handshake, which shows that one works now. */
+  public Peer identifyAfresh(DaemonAddress to, Command command, Deadline deadline) {
+    return call(daemon(to), command, deadline).identifyAfresh();
+  }
+
   private Call call(Daemon daemon, Command command, Deadline deadline) {
     dialler.checkRunning();
     Handshakes handshakes = new Handshakes(policy, this::open, daemon.address(), command, deadline);

@@ -1,0 +1,57 @@
+package org.condorcod;
+
+import java.util.Optional;
+import org.condorcod.internal.text.Secrets;
+
+/**
+ * One thing that {@link CodClient#diagnose} found. The texts are for people and hold no key, but
+ * they may quote a daemon.
+ *
+ * @param found what is so
+ * @param advice what to change; absent only if the level is {@code OK}
+ */
+public record Finding(Step step, Level level, String found, Optional<String> advice) {
+  /** What was being checked. The steps come in this order. */
+  public enum Step {
+    /** Reading HTCondor's configuration. */
+    CONFIGURATION,
+    /** Finding the startd, and connecting to it. */
+    ROUTE,
+    /** Agreeing on a method and a cipher, and proving who we are. */
+    AUTHENTICATION,
+    /** The name by which the startd knows us. */
+    IDENTITY,
+    /** Whether that user may make and see COD claims. */
+    AUTHORIZATION,
+    /** What that version of the startd is known to get wrong. */
+    KNOWN_FAULTS
+  }
+
+  /** How much a finding matters. */
+  public enum Level {
+    /** Nothing needs to change. */
+    OK,
+    /** Claims work, with a catch. */
+    WARNING,
+    /** Some or all commands fail until this is put right. */
+    PROBLEM
+  }
+
+  /** Hides any key in the texts. */
+  public Finding {
+    found = Secrets.hide(found);
+    advice = advice.map(Secrets::hide);
+  }
+
+  static Finding ok(Step step, String found) {
+    return new Finding(step, Level.OK, found, Optional.empty());
+  }
+
+  static Finding warning(Step step, String found, String advice) {
+    return new Finding(step, Level.WARNING, found, Optional.of(advice));
+  }
+
+  static Finding problem(Step step, String found, String advice) {
+    return new Finding(step, Level.PROBLEM, found, Optional.of(advice));
+  }
+}
