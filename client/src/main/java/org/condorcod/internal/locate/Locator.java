@@ -34,7 +34,22 @@ public final class Locator {
   /** The pool's collectors. */
   public Collectors collectors(Optional<String> pool) {
     String hosts = pool.or(() -> config.get("COLLECTOR_HOST")).orElse("");
+    if (pool.isEmpty() && hosts.endsWith(":0")) {
+      hosts = personalCollector();
+    }
     return new Collectors(connector, hosts, config.integer("COLLECTOR_PORT", 9618));
+  }
+
+  /** A personal pool's collector takes any free port, and writes down which. */
+  private String personalCollector() {
+    Optional<DaemonAddress> written = addressFile("COLLECTOR_ADDRESS_FILE");
+    if (written.isEmpty()) {
+      throw new CodException(
+          Reason.DAEMON_NOT_FOUND,
+          "COLLECTOR_HOST has port 0, but no collector has written COLLECTOR_ADDRESS_FILE. Start"
+              + " the personal pool with condor_master, or name another with -pool.");
+    }
+    return written.get().toString();
   }
 
   /** This machine's startds: by the address file, unless another pool is named. */
@@ -84,7 +99,11 @@ public final class Locator {
 
   /** The address that the local startd wrote when it started, if there is one. */
   Optional<DaemonAddress> addressFile() {
-    Optional<String> setting = config.get("STARTD_ADDRESS_FILE");
+    return addressFile("STARTD_ADDRESS_FILE");
+  }
+
+  private Optional<DaemonAddress> addressFile(String name) {
+    Optional<String> setting = config.get(name);
     try {
       if (setting.isEmpty() || !Files.exists(Path.of(setting.get()))) {
         return Optional.empty();
