@@ -74,9 +74,8 @@ class DoctorIT {
     assertProblem(
         as("coduser", pool).setting("SEC_CLIENT_AUTHENTICATION", "NEVER"),
         local,
-        AUTHENTICATION,
-        "is NEVER",
-        "SEC_WRITE_");
+        CONFIGURATION,
+        "is NEVER");
     assertProblem(as("coduser", pool), Target.address(gone), ROUTE, "sock=gone", "condor_status");
     assertProblem(as("coduser", pool), Target.name("slot9@localhost"), ROUTE, "slot9");
     assertProblem(as("coduser", pool).signalJobs(false), local, KNOWN_FAULTS, "switched off");
@@ -108,7 +107,20 @@ class DoctorIT {
         .containsExactly(CONFIGURATION, AUTHENTICATION, IDENTITY, KNOWN_FAULTS);
     assertThat(text(findings, CONFIGURATION)).contains("line 2", "was not run");
     assertThat(text(findings, AUTHENTICATION)).contains("proves nothing", "not encrypted");
+    client.setting("SEC_CLIENT_CRYPTO_METHODS", "AES").setting("SEC_CLIENT_ENCRYPTION", "REQUIRED");
+    assertProblem(client, Target.local(), AUTHENTICATION, "BLOWFISH", "SEC_WRITE_");
     assertThat(pool.claims()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void findsAPersonalPoolsCollectorByItsAddressFile(Condor version) {
+    Pool pool = Pool.shared(version);
+    var client = as("coduser", pool).setting("COLLECTOR_HOST", "127.0.0.1:0");
+
+    assertThat(text(diagnose(client, Target.pool()), ROUTE)).contains(pool.startd(), "Reached");
+    client.setting("COLLECTOR_ADDRESS_FILE", pool.dir().resolve("none").toString());
+    assertProblem(client, Target.pool(), ROUTE, "COLLECTOR_ADDRESS_FILE");
   }
 
   @ParameterizedTest
