@@ -99,12 +99,11 @@ public final class Fault {
   public Fault on(String command) {
     Set<String> known = new TreeSet<>();
     if (phase != Phase.CONNECT) {
-      Role.STARTD.commands.forEach(c -> known.add(c.name()));
+      known.add(Command.QUERY_STARTD_ADS.name());
+      known.add(Command.DELEGATE_GSI_CRED_STARTD.name());
+      known.addAll(phase == Phase.HANDSHAKE ? Set.of(Command.CA_AUTH_CMD.name()) : IN_ADS);
     }
-    if (phase == Phase.REQUEST || phase == Phase.REPLY) {
-      known.remove(Command.CA_AUTH_CMD.name());
-      known.addAll(IN_ADS);
-    }
+
     if (!known.contains(command)) {
       String next = known.isEmpty() ? "Choose a later phase." : "Choose from " + known + ".";
       throw new CodException(

@@ -7,6 +7,7 @@ import java.net.SocketTimeoutException;
 import java.net.StandardProtocolFamily;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -97,7 +98,7 @@ final class Listener implements AutoCloseable {
   }
 
   void hangUpAll() {
-    open.forEach(this::hangUp);
+    List.copyOf(open).forEach(this::hangUp); // and not the clients that come straight back
   }
 
   private void hangUp(SocketChannel socket) {

@@ -100,7 +100,10 @@ public final class StubStartd implements AutoCloseable {
     return machine.startd.claims().stream().map(StubStartd::describe).toList();
   }
 
-  /** The requests that it has read, oldest first. It forgets all but the last few thousand. */
+  /**
+   * The requests that it has read, oldest first. It forgets the oldest beyond 4 MiB: some
+   * thousands.
+   */
   public List<RecordedRequest> requests() {
     return machine.journal.requests();
   }

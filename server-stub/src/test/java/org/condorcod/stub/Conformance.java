@@ -225,6 +225,9 @@ abstract class Conformance {
     assertThat(cod.published(id, "RemoteUser")).contains(Expr.of("coduser@x"));
     String header = ":COD" + ClaimId.parse(id).sequence() + ") ";
     assertThat(Processes.withMarker(header)).contains(sleeper.processes().get(0).parent().get());
+    String[] stat =
+        Subject.read(Path.of("/proc/" + sleeper.processes().get(0).pid(), "stat")).split(" ", -1);
+    assertThat(stat[5]).as("the session that the job leads").isEqualTo(stat[0]);
     assertWrongState("ACTIVATE", id, "Cannot activate claim: already active (Running)");
     assertWrongState("RESUME", id, "Claim is already running");
 
@@ -326,6 +329,9 @@ abstract class Conformance {
       assertThat(collector.query().get(0).string("MyAddress"))
           .contains(startd.address().toString());
       assertThat(collector.query()).allMatch(slot -> slot.has("DaemonStartTime"));
+      assertThat(collector.query("Projection = TARGET.SlotID == 1 ? \"Cpus\" : \"Arch\""))
+          .map(slot -> slot.has("Cpus") + " " + slot.has("Arch"))
+          .containsExactlyInAnyOrder("true false", "false true");
       assertThatThrownBy(collector::request).isInstanceOf(CodException.class);
     }
   }

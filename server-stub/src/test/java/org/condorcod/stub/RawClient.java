@@ -21,16 +21,15 @@ import org.condorcod.testing.Await;
 final class RawClient implements AutoCloseable {
   private final DaemonAddress daemon;
   private final Connector connector;
-  private final ClaimId session;
 
   /** With no token it authenticates by FS. */
   RawClient(DaemonAddress daemon, String token) {
-    this(daemon, token, Map.of(), null);
+    this(daemon, token, Map.of());
   }
 
-  RawClient(DaemonAddress daemon, String token, Map<String, String> settings, ClaimId session) {
+  RawClient(DaemonAddress daemon, String token, Map<String, String> settings) {
     this.daemon = daemon;
-    this.session = session;
+
     Config config = Config.load(Map.of("CONDOR_CONFIG", "ONLY_ENV"), settings);
     connector = new Connector(config, token, null);
   }
@@ -69,7 +68,7 @@ final class RawClient implements AutoCloseable {
     return connector.send(
         daemon,
         command,
-        session,
+        null,
         Deadline.after(Await.PATIENCE),
         (channel, peer) -> {
           if (request != null) {

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.condorcod.internal.text.Log;
 
 /**
@@ -17,13 +18,15 @@ import org.condorcod.internal.text.Log;
 final class Keeper implements AutoCloseable {
   private static final Log LOG = Log.of(Keeper.class);
 
-  // A family is a starter's process group, its descendants, and whatever inherited its mark: a
-  // process can slip out of any one of these. Each live starter has a folder named after its pid.
+  // A family is a job's process group, its starter's descendants, and whatever inherited its mark:
+  // a process can slip out of any one of these. Each starter has a folder, named after its pid,
+  // that holds the job's pid.
   private static final String SCRIPT =
       """
       descendants() { for child in $(pgrep -P "$1"); do echo "$child"; descendants "$child"; done; }
       marked() { grep -lsF "_CONDOR_ANCESTOR_$1=$top" /proc/[0-9]*/environ | cut -d/ -f3; }
-      signal() { kill -s "$1" -- "-$2" $(descendants "$2") $(marked "$2"); }
+      first() { cat "$top/$1/pid"; }
+      signal() { kill -s "$1" -- $(first "$2" | sed s/^/-/) $(descendants "$2") $(marked "$2"); }
       finish() {
         signal KILL "$1"
         for _ in 1 2 3 4 5 6 7 8 9 10; do
@@ -32,10 +35,10 @@ final class Keeper implements AutoCloseable {
           kill -s KILL $left
           sleep 0.02
         done
-        rm -rf "$top/dir_$1"
+        rm -rf "$top/$1"
       }
       finish_all() {
-        for dir in "$top"/dir_*; do [ -d "$dir" ] && finish "${dir##*_}"; done
+        for dir in "$top"/*; do [ -d "$dir" ] && finish "${dir##*/}"; done
         rm -rf "$top"
       }
       trap '' HUP INT PIPE TERM
@@ -56,20 +59,23 @@ final class Keeper implements AutoCloseable {
     run("top=" + quote(top.toString()) + "\n" + SCRIPT);
   }
 
-  /**
-   * A shell that reads its script from stdin and shows these words in a process listing. Where the
-   * system has setsid it leads a session of its own, out of reach of the terminal's Ctrl-C.
-   */
+  /** A shell that reads its script from stdin, and shows these words in a process listing. */
   static ProcessBuilder shell(List<String> title) {
-    List<String> command = new ArrayList<>();
-    for (String setsid : List.of("/usr/bin/setsid", "/bin/setsid")) {
-      if (command.isEmpty() && Files.isExecutable(Path.of(setsid))) {
-        command.add(setsid);
-      }
-    }
+    List<String> command = new ArrayList<>(inOwnSession());
     command.addAll(List.of("/bin/sh", "-s", "--"));
     command.addAll(title);
     return new ProcessBuilder(command);
+  }
+
+  /**
+   * What to put before a command, so that it leads a session and a process group of its own, out of
+   * reach of the terminal's Ctrl-C. Nothing, on a system that has no setsid.
+   */
+  static List<String> inOwnSession() {
+    return Stream.of("/usr/bin/setsid", "/bin/setsid")
+        .filter(setsid -> Files.isExecutable(Path.of(setsid)))
+        .limit(1)
+        .toList();
   }
 
   /** The word, as text that a shell takes literally. */
@@ -77,9 +83,9 @@ final class Keeper implements AutoCloseable {
     return "'" + word.replace("'", "'\\''") + "'";
   }
 
-  /** Takes that starter's family into its care, and returns a scratch folder for the job. */
+  /** Takes that starter's family into its care, and returns a folder for it. */
   Path adopt(long starter) throws IOException {
-    return Files.createDirectory(top.resolve("dir_" + starter));
+    return Files.createDirectory(top.resolve(Long.toString(starter)));
   }
 
   /** The entry for the job's environment by which its processes are known. */
@@ -88,12 +94,16 @@ final class Keeper implements AutoCloseable {
   }
 
   void suspend(long starter) {
-    // The starter itself must stay awake, to see the job end.
-    run("signal STOP " + starter + "; kill -s CONT " + starter);
+    run("signal STOP " + starter);
   }
 
   void resume(long starter) {
     run("signal CONT " + starter);
+  }
+
+  /** Signals the job's first process alone. */
+  void tell(long starter, String signal) {
+    run("kill " + quote("-" + signal) + " $(first " + starter + ")");
   }
 
   /** Kills what is left of the family, and removes its folder. */

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.condorcod.Job;
@@ -32,6 +33,13 @@ final class Launch {
 
   Optional<Path> userLog() {
     return job.string("StarterUserLog").map(directory::resolve);
+  }
+
+  /** The signal that asks the job to end, as kill names it. */
+  String killSignal() {
+    long number = job.integer("KillSig").orElse(0);
+    String name = job.string("KillSig").orElse("TERM").toUpperCase(Locale.ROOT);
+    return number > 0 ? Long.toString(number) : name.replaceFirst("^SIG", "");
   }
 
   /** Empties the output files. Returns a real starter's complaint if a file cannot be opened. */

@@ -4,31 +4,39 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.condorcod.error.CodException;
 
 /**
  * The parent process of one job. Like a real condor_starter it names its claim on its command line,
- * takes the job from stdin, and leaves no process of the job behind when it ends.
+ * and leaves no process of the job behind when it ends.
  */
 public final class Starter {
   private static final int SIGNALLED = 128;
 
   private final Process process;
   private final Keeper keeper;
+  private final Launch launch;
   private final UserLog log;
   private volatile boolean evicted;
 
-  Starter(Process process, Keeper keeper, UserLog log) {
+  /** Once their parent has ended, some of these could no longer be told from any other process. */
+  private volatile List<ProcessHandle> familyWhenEvicted = List.of();
+
+  Starter(Process process, Keeper keeper, Launch launch, UserLog log) {
+    this.launch = launch;
     this.process = process;
     this.keeper = keeper;
     this.log = log;
   }
 
   /** Starts the job, or tells the user log why it cannot be and returns false. */
-  boolean launch(Launch launch, Map<String, String> forced) throws IOException {
+  boolean launch(Path folder, Map<String, String> forced) throws IOException {
     Optional<String> problem = launch.openFiles();
     if (problem.isEmpty()) {
       log.executing();
@@ -47,9 +55,13 @@ public final class Starter {
       log.failed(e.getMessage());
       return false;
     }
-    // The trap lets the starter survive a job that signals its own process group.
-    try (OutputStream script = process.getOutputStream()) {
-      script.write(("trap : HUP INT TERM; (echo; " + job + "); exit\n").getBytes(UTF_8));
+    // In a file, the job's words neither show as the starter's nor depend on this JVM's locale.
+    String announce = "echo $$ >" + Keeper.quote(folder.resolve("pid").toString()) + "; echo; ";
+    Path script = Files.writeString(folder.resolve("job.sh"), announce + job);
+    String start =
+        String.join(" ", Keeper.inOwnSession()) + " /bin/sh " + Keeper.quote(script.toString());
+    try (OutputStream input = process.getOutputStream()) {
+      input.write(("trap : HUP INT TERM; " + start + "; exit\n").getBytes(UTF_8));
     }
     return process.getInputStream().read() >= 0;
   }
@@ -63,6 +75,7 @@ public final class Starter {
       complained = true;
     }
     int status = process.onExit().join().exitValue();
+    familyWhenEvicted.forEach(ProcessHandle::destroyForcibly);
     keeper.finish(process.pid());
     if (evicted) {
       log.evicted();
@@ -91,15 +104,16 @@ public final class Starter {
     log.resumed();
   }
 
-  /** Sends TERM to the job's first process. The others are killed once that has ended. */
+  /** Sends its KillSig to the job's first process. The others are killed once that has ended. */
   public void vacate() {
     evicted = true;
-    process.children().forEach(ProcessHandle::destroy);
+    familyWhenEvicted = process.descendants().toList();
+    keeper.tell(process.pid(), launch.killSignal());
   }
 
   /** Kills the job. */
   public void kill() {
     evicted = true;
-    process.children().forEach(ProcessHandle::destroyForcibly);
+    process.descendants().forEach(ProcessHandle::destroyForcibly);
   }
 }

@@ -1,7 +1,9 @@
 package org.condorcod.stub.internal.job;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -56,10 +58,11 @@ public final class Starters {
     Process process = Keeper.shell(title).start();
     boolean launched = false;
     try {
-      Launch launch = new Launch(job, keeper.adopt(process.pid()));
+      Path folder = keeper.adopt(process.pid());
+      Launch launch = new Launch(job, Files.createDirectory(folder.resolve("scratch")));
       UserLog log = new UserLog(launch.userLog().orElse(null), job, host, clock);
-      Starter starter = new Starter(process, keeper, log);
-      launched = starter.launch(launch, forced);
+      Starter starter = new Starter(process, keeper, launch, log);
+      launched = starter.launch(folder, forced);
       if (launched) {
         watch(starter, onEnd);
         return Optional.of(starter);

@@ -3,16 +3,17 @@ package org.condorcod.stub.internal.startd;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringTokenizer;
 import java.util.TreeSet;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.internal.expr.Evaluator;
+import org.condorcod.internal.expr.Value;
 import org.jspecify.annotations.Nullable;
 
 /** The slots of one run of the startd, and their ads (ResMgr.cpp). Guarded by its lock. */
@@ -121,15 +122,14 @@ final class Slots {
   /** The ads that meet the query's Requirements, cut down to its Projection and LimitResults. */
   List<ClassAd> query(ClassAd query, boolean collected) {
     ClassAd machine = collected ? machine().toBuilder().setAll(startTime).build() : machine();
-    Set<String> projection = new LinkedHashSet<>();
-    var names = new StringTokenizer(query.string("Projection").orElse(""), ", \t\r\n");
-    while (names.hasMoreTokens()) {
-      projection.add(names.nextToken());
-    }
+    Optional<Set<String>> fixed = query.string("Projection").map(Slots::names);
     long limit = query.integer("LimitResults").orElse(-1);
     List<ClassAd> ads = new ArrayList<>();
     for (Slot slot : inOrder) {
       if (ads.size() != limit && matches(query, slot, machine)) {
+        // Only a collector works out for each slot which attributes are wanted.
+        Set<String> projection =
+            fixed.orElseGet(() -> collected ? wanted(query, slot, machine) : Set.of());
         ads.add(projection.isEmpty() ? slot.ad(machine) : project(slot, machine, projection));
       }
     }
@@ -138,14 +138,25 @@ final class Slots {
 
   /** Whether the ad's Requirements hold with the slot as their target. None hold everywhere. */
   boolean matches(ClassAd ad, Slot slot, ClassAd machine) {
-    Optional<Expr> requirements = ad.expr("Requirements");
+    return !ad.has("Requirements") || evaluate("Requirements", ad, slot, machine).isTrue();
+  }
 
-    return requirements.isEmpty()
-        || Evaluator.evaluate(
-                requirements.get().toString(),
-                name -> ad.expr(name).map(Expr::toString).orElse(null),
-                name -> slot.attribute(name, machine).map(Expr::toString).orElse(null))
-            .isTrue();
+  private static Set<String> wanted(ClassAd query, Slot slot, ClassAd machine) {
+    return evaluate("Projection", query, slot, machine) instanceof Value.Text list
+        ? names(list.value())
+        : Set.of();
+  }
+
+  private static Value evaluate(String attribute, ClassAd ad, Slot target, ClassAd machine) {
+    return Evaluator.evaluate(
+        "MY." + attribute,
+        name -> ad.expr(name).map(Expr::toString).orElse(null),
+        name -> target.attribute(name, machine).map(Expr::toString).orElse(null));
+  }
+
+  private static Set<String> names(String list) {
+    return new LinkedHashSet<>(
+        Arrays.stream(list.split("[,\\s]+")).filter(n -> !n.isEmpty()).toList());
   }
 
   private static ClassAd project(Slot slot, ClassAd machine, Set<String> names) {

@@ -2,7 +2,6 @@ package org.condorcod.stub.internal.startd;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -15,7 +14,6 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.stub.internal.job.Starter;
 import org.condorcod.stub.internal.job.Starters;
-import org.jspecify.annotations.Nullable;
 
 /** The commands of a startd, one at a time as in the real one (command.cpp, cod_mgr.cpp). */
 public final class Startd {
@@ -46,7 +44,7 @@ public final class Startd {
   public static final class Crash extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    private Crash(String lastWords) {
+    Crash(String lastWords) {
       super(lastWords);
     }
   }
@@ -57,6 +55,7 @@ public final class Startd {
   private final Defects defects;
   private final Replies replies;
   private final Starters starters;
+  private final Activator activator;
 
   // The starters of all stubs in a JVM are siblings, which only their claim's number tells apart.
   private final long sequenceBase = ThreadLocalRandom.current().nextInt(1_000_000);
@@ -73,6 +72,7 @@ public final class Startd {
     replies = new Replies(settings.version());
     Map<String, String> home = Map.of("HOME", System.getProperty("user.home", "/"));
     starters = new Starters(address, settings.recent() ? home : Map.of(), clock);
+    activator = new Activator(settings, defects, starters, clock, this::jobEnded);
     claims = new ClaimTable(settings, address, sequenceBase, clock, defects);
   }
 
@@ -93,7 +93,8 @@ public final class Startd {
                   () -> Refusal.invalidRequest("Command not specified in request ClassAd"));
       return switch (command.toUpperCase(Locale.ROOT)) {
         case "CA_REQUEST_CLAIM" -> completedFuture(request(request, user));
-        case "CA_ACTIVATE_CLAIM" -> onClaim(request, user, claim -> activate(claim, request));
+        case "CA_ACTIVATE_CLAIM" ->
+            onClaim(request, user, claim -> activator.activate(claims, claim, request));
         case "CA_SUSPEND_CLAIM" -> onClaim(request, user, Claim::suspend);
         case "CA_RESUME_CLAIM" -> onClaim(request, user, Claim::resume);
         case "CA_RENEW_LEASE_FOR_CLAIM" -> onClaim(request, user, claims.leases::renew);
@@ -207,78 +208,6 @@ public final class Startd {
               .formatted(named, user));
     }
     return claim;
-  }
-
-  private void activate(Claim claim, ClassAd request) throws Refusal {
-    if (claim.state() != State.IDLE) {
-      throw Refusal.invalidState("Cannot activate claim: already active (" + claim.state() + ")");
-    }
-    if (settings.old()) {
-      checkStarterRequirements(claim, request);
-    }
-    Activation former = claim.job();
-    if (former != null && former.keyword() != null) {
-      throw new Crash("Trying to activate a COD claim that has a keyword");
-    }
-    String keyword = request.string("JobKeyword").orElse(null);
-    boolean hasAd = request.bool("HasJobAd").orElse(false);
-    if (keyword == null && !hasAd) {
-      throw Refusal.invalidRequest(
-          "Request contains neither JobKeyword nor HasJobAd, so server has no way to find job"
-              + " information\n");
-    }
-    claim.leaseSeconds = request.integer("JobLeaseDuration").orElse(claim.leaseSeconds);
-    claims.leases.renew(claim);
-    claim.remoteUser = request.string("User").orElse(claim.remoteUser);
-    Optional<Starter> starter;
-    try {
-      starter =
-          starters.start(jobAd(request, keyword, hasAd), header(claim), s -> jobEnded(claim, s));
-    } catch (IOException e) {
-      throw Refusal.failure("The stub cannot start a process: " + e.getMessage());
-    }
-    long cluster = request.integer("ClusterId").orElse(0);
-    String jobId = cluster > 0 ? cluster + "." + request.integer("ProcId").orElse(0) : "1.0";
-    boolean lost = defects.losesJobs();
-    claim.run(
-        starter.map(s -> new Activation(s, lost, keyword, jobId, clock.instant())).orElse(null));
-  }
-
-  private void checkStarterRequirements(Claim claim, ClassAd request) throws Refusal {
-    var requirements = request.expr("Requirements");
-    if (requirements.isEmpty()) {
-      throw Refusal.invalidRequest(
-          "Request does not contain Requirements, cannot find a valid starter to activate");
-    }
-    if (!claims.slots.matches(request, claim.slot, claims.slots.machine())) {
-      throw Refusal.invalidRequest(
-          "Cannot find starter that satisfies requirements '" + requirements.get() + "'");
-    }
-  }
-
-  /**
-   * The keyword's job fills in what the request's own ad leaves out. An unknown one runs nothing.
-   */
-  private ClassAd jobAd(ClassAd request, @Nullable String keyword, boolean hasAd) {
-    ClassAd.Builder job = ClassAd.builder();
-    if (keyword != null) {
-      ClassAd known = settings.keywords().get(keyword.toUpperCase(Locale.ROOT));
-      if (known == null) {
-        return job.build();
-      }
-      job.setAll(known);
-    }
-    for (String name : hasAd ? request.names() : List.of("ClusterId", "ProcId")) {
-      request.expr(name).ifPresent(value -> job.set(name, value));
-    }
-    return job.build();
-  }
-
-  private String header(Claim claim) {
-    if (defects.hidesProcesses()) {
-      return "()";
-    }
-    return "(" + (settings.slots() > 1 ? "slot" + claim.slot.id + ":" : "") + claim.name() + ")";
   }
 
   private CompletableFuture<ClassAd> endJob(ClassAd request, String user, boolean release)
