@@ -38,7 +38,10 @@ final class HangUp {
       Optional<Answer> answer = ask(to, lenient);
       if (answer.isPresent()) {
         answer.get().check(refused, policy, to);
-        return symptom;
+        // An answer with AES has everything on, and so hides which level was in the way.
+        return refused.equals(lenient) || ask(to, refused).isPresent()
+            ? symptom
+            : policy.conflict(to);
       }
       Offer harmless = lenient.with(Command.DC_NOP_READ);
       if (ask(to, harmless).isPresent()) {

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.wire.Cipher;
 import org.condorcod.internal.wire.Command;
@@ -84,6 +85,23 @@ final class Policy {
               + setting(feature)
               + " here, or the daemon's own setting.");
     }
+  }
+
+  /** The failure for a daemon that refuses our levels, and does not show which. */
+  CodException conflict(DaemonAddress daemon) {
+    return new CodException(
+        Reason.SECURITY_MISMATCH,
+        "The daemon at "
+            + daemon
+            + " refuses our settings: "
+            + setting("ENCRYPTION")
+            + " is "
+            + encryption
+            + " and "
+            + setting("INTEGRITY")
+            + " is "
+            + integrity
+            + ". One side says NEVER where the other says REQUIRED; change either.");
   }
 
   /** The failure for a daemon or an id that has only those ciphers. */

@@ -1,13 +1,17 @@
 package org.condorcod.internal.security;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.assertj.core.api.Assertions.fail;
 import static org.condorcod.internal.security.Cod.failure;
 
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -19,6 +23,7 @@ import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
+import org.condorcod.internal.wire.Tape;
 import org.condorcod.testing.Await;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -73,10 +78,45 @@ class ConnectorTest {
     daemon.sessions.clear();
     ask();
     daemon.sessions.clear();
-    daemon.onUnknownSession = channel -> Await.until("a new offer", () -> daemon.offers.get() == 3);
+    daemon.onUnknownSession =
+        channel -> {
+          channel.getAd();
+          channel.finishMessage();
+          FickleDaemon.STALL.accept(channel);
+        };
     ask();
     assertThat(daemon.requests).hasValue(3);
     assertThat(daemon.offers).hasValue(3);
+  }
+
+  @Test
+  void offLoopbackNoRequestIsWrittenUntilTheDaemonConfirmsTheSession() throws IOException {
+    Tape refusal = Tape.blank();
+    FickleDaemon.send(refusal.channel(), "ReturnCode = \"SID_NOT_FOUND\"");
+    Tape first = Tape.playing(refusal.written()).remote();
+    Iterator<Tape> connections = List.of(first).iterator();
+    Route route =
+        (to, deadline) -> {
+          if (!connections.hasNext()) {
+            throw new CodException(Reason.UNREACHABLE, "no second connection");
+          }
+          return connections.next().channel();
+        };
+    Daemon known = new Daemon(daemon.address(), null);
+    Set<Command> cod = Set.of(Command.CA_AUTH_CMD);
+    known.keep(new Session("s", null, "", "$CondorVersion: 25.0.0 $", "FS", cod, Long.MAX_VALUE));
+    var handshakes =
+        new Handshakes(
+            new Policy(Cod.config(), null),
+            route,
+            daemon.address(),
+            Command.CA_AUTH_CMD,
+            Cod.soon());
+    Call call = new Call(known, handshakes, Command.CA_AUTH_CMD, Cod.soon());
+
+    failure(
+        Reason.UNREACHABLE, () -> call.send((channel, peer) -> fail("the request was written")));
+    assertThat(new String(first.written(), UTF_8)).contains("ResumeResponse = true");
   }
 
   @Test

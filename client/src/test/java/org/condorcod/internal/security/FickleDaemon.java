@@ -29,7 +29,7 @@ final class FickleDaemon implements AutoCloseable {
   final AtomicInteger requests = new AtomicInteger();
 
   volatile String version = "25.0.0";
-  volatile String verdict = "AUTHORIZED";
+
   volatile Consumer<Channel> onOffer = channel -> {};
   volatile Consumer<Channel> onUnknownSession = channel -> {};
   volatile Consumer<Channel> onRequest = channel -> send(channel, "Result = \"Success\"");
@@ -81,7 +81,7 @@ final class FickleDaemon implements AutoCloseable {
     } else if (!known) {
       onUnknownSession.accept(channel);
     }
-    return known && verdict.equals("AUTHORIZED");
+    return known;
   }
 
   private boolean negotiate(Channel channel) {
@@ -102,11 +102,11 @@ final class FickleDaemon implements AutoCloseable {
     channel.putInt(0);
     channel.endMessage();
     sessions.add(id);
-    send(channel, "Sid = \"" + id + "\"", "User = \"u@d\"", "ReturnCode = \"" + verdict + "\"");
-    return verdict.equals("AUTHORIZED");
+    send(channel, "Sid = \"" + id + "\"", "User = \"u@d\"", "ReturnCode = \"AUTHORIZED\"");
+    return true;
   }
 
-  private static void send(Channel channel, String... lines) {
+  static void send(Channel channel, String... lines) {
     channel.putAd(ClassAd.ofLines(List.of(lines)));
     channel.endMessage();
   }

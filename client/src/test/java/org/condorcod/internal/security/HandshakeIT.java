@@ -198,6 +198,13 @@ class HandshakeIT {
     }
   }
 
+  @Test
+  void namesAConflictThatAesHides() {
+    assertThat(
+            refusal(Pool.shared(version), Reason.SECURITY_MISMATCH, "SEC_CLIENT_ENCRYPTION=NEVER"))
+        .contains("SEC_CLIENT_ENCRYPTION is NEVER");
+  }
+
   private static String refusal(Pool pool, Reason reason, String... settings) {
     try (Connector connector = connector(settings)) {
       return failure(reason, () -> cycle(connector, DaemonAddress.parse(pool.startd())));

@@ -1,6 +1,8 @@
 package org.condorcod.internal.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.condorcod.internal.security.Cod.cycle;
 import static org.condorcod.internal.security.Cod.failure;
 
@@ -121,12 +123,11 @@ class SessionIT {
       cycle(connector, tap.address());
       AtomicBoolean lost = new AtomicBoolean();
       tap.alter(payload -> payload.length() > 2000 && !lost.getAndSet(true) ? null : payload);
-      try {
-        Cod.ask(connector, tap.address(), Cod.REQUEST);
-      } catch (CodException e) {
-        // A slow hang-up comes only as the reply is read.
-        assertThat(e.reason()).isIn(Reason.OUTCOME_UNKNOWN, Reason.CONNECTION_LOST);
-      }
+      CodException failure =
+          catchThrowableOfType(
+              CodException.class, () -> Cod.ask(connector, tap.address(), Cod.REQUEST));
+      // A slow hang-up shows only when the reply is read.
+      assertThat(failure.reason()).isIn(Reason.OUTCOME_UNKNOWN, Reason.CONNECTION_LOST);
       assertThat(pool.claims()).hasSize(1);
       ClassAd grant = ClassAd.builder().set("ClaimId", pool.claims().get(0).get("ClaimId")).build();
       Cod.ask(connector, tap.address(), Cod.release(grant));
@@ -139,12 +140,9 @@ class SessionIT {
     try (Connector connector = connector("coduser")) {
       cycle(connector, tap.address());
       tap.alter(payload -> payload.contains("Nonce") ? payload : flipLastBit(payload));
-      try {
-        Cod.query(connector, tap.address(), null);
-        throw new AssertionError("the frame was accepted");
-      } catch (CodException e) {
-        assertThat(e).hasMessageContaining("fails its integrity check");
-      }
+      assertThatThrownBy(() -> Cod.query(connector, tap.address(), null))
+          .isInstanceOf(CodException.class)
+          .hasMessageContaining("fails its integrity check");
     }
   }
 

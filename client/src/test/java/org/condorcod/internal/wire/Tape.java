@@ -17,8 +17,7 @@ import java.util.function.IntSupplier;
  * A transport with no network: it plays given bytes in reads of given sizes, and records writes.
  */
 public final class Tape implements Transport {
-  private static final InetSocketAddress ADDRESS =
-      new InetSocketAddress(InetAddress.getLoopbackAddress(), 9618);
+  private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 9618);
 
   private final InputStream input;
   private final IntSupplier readSizes;
@@ -35,6 +34,13 @@ public final class Tape implements Transport {
 
   public static Tape blank() {
     return playing(new byte[0]);
+  }
+
+  /** Pretends that the peer is on another machine. */
+  public Tape remote() throws IOException {
+    address =
+        new InetSocketAddress(InetAddress.getByAddress(new byte[] {(byte) 192, 0, 2, 7}), 9618);
+    return this;
   }
 
   public Channel channel() {
@@ -72,12 +78,12 @@ public final class Tape implements Transport {
 
   @Override
   public InetSocketAddress peerAddress() {
-    return ADDRESS;
+    return address;
   }
 
   @Override
   public InetSocketAddress localAddress() {
-    return ADDRESS;
+    return address;
   }
 
   @Override
