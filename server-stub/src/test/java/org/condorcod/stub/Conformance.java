@@ -302,7 +302,10 @@ abstract class Conformance {
       succeeded(client.send("RESUME", id));
       ClassAd next = Job.command("/bin/true").build().ad();
       if (victim.losesJobs()) {
-        assertThatThrownBy(() -> client.activate(id, next)).isInstanceOf(CodException.class);
+        // Under a new session, since a client sends a command again if its session has died.
+        try (RawClient once = victim.client("coduser")) {
+          assertThatThrownBy(() -> once.activate(id, next)).isInstanceOf(CodException.class);
+        }
         Await.until("the crash", victim.crashed());
       } else {
         assertThat(client.activate(id, next).string("Result")).contains("InvalidState");

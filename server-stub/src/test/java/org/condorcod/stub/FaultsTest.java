@@ -109,9 +109,7 @@ class FaultsTest {
     ClaimId after = ClaimId.parse(cod.claim());
     assertThat(after.birthdate()).isAfter(ClaimId.parse(before).birthdate());
     assertThat(after.sequence()).isEqualTo(ClaimId.parse(before).sequence());
-    assertThat(stub.requests())
-        .map(RecordedRequest::resumed)
-        .containsExactly(false, true, false, true);
+    assertThat(stub.requests()).map(RecordedRequest::resumed).containsExactly(false, false, false);
   }
 
   @Test
