@@ -21,13 +21,20 @@ class Manuals {
     Path completions = Files.createDirectories(share.resolve("bash-completion/completions"));
     Files.writeString(completions.resolve("condor_cod"), AutoComplete.bash("condor_cod", command));
 
-    ManPageGenerator.generateManPage(asciidoc, null, new boolean[0], true, command.getCommandSpec());
+    ManPageGenerator.generateManPage(
+        asciidoc, null, new boolean[0], true, command.getCommandSpec());
     File man1 = Files.createDirectories(share.resolve("man/man1")).toFile();
     try (Asciidoctor asciidoctor = Asciidoctor.Factory.create()) {
       for (File page : asciidoc.listFiles()) {
+        Files.writeString(page.toPath(), mendSynopsis(Files.readString(page.toPath())));
         asciidoctor.convertFile(
             page, Options.builder().backend("manpage").safe(SafeMode.UNSAFE).toDir(man1).build());
       }
     }
+  }
+
+  /** Picocli leaves terminal escapes in a custom synopsis, and AsciiDoc makes a dash of "--". */
+  private static String mendSynopsis(String page) {
+    return page.replaceAll("\033\\[1m(.*)\033\\[21m\033\\[0m (.+)", "*$1* ++$2++");
   }
 }

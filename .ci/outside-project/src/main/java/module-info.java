@@ -1,0 +1,5 @@
+module example {
+  requires transitive org.condorcod;
+
+  exports example;
+}

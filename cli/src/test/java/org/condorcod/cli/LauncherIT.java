@@ -1,0 +1,91 @@
+package org.condorcod.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.condorcod.testing.Condor;
+import org.condorcod.testing.Exit;
+import org.condorcod.testing.Pool;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** {@code bin/condor_cod} with the real jar and JVM. */
+@DisabledOnOs(OS.WINDOWS)
+class LauncherIT {
+  private static final Launcher LAUNCHER = Launcher.ofCheckout();
+
+  @TempDir Path temp;
+
+  @BeforeAll
+  static void archiveClasses() {
+    LAUNCHER.awaitClassArchive();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"LANG=C", "LC_ALL=POSIX", "LANG=xx_XX.UTF-8"})
+  void keepsArgumentsThatAreNotAscii(String locale) {
+    // A shell spells the bytes, because this JVM may be unable to.
+    String script =
+        "unset LANG LC_ALL LC_CTYPE; export $1;"
+            + " \"$0\" run --stub -- /bin/echo \"$(printf 'caf\\303\\251')\"";
+    ProcessBuilder shell =
+        LAUNCHER.command().command("sh", "-c", script, LAUNCHER.script().toString(), locale);
+    assertThat(Exit.of(shell).outOrFail()).isEqualTo("café\n");
+  }
+
+  @Test
+  void helpsWithEverySubcommandThoughGrpcIsNotOnTheClassPath() {
+    assertThat(LAUNCHER.run("--help").outOrFail()).contains("request", "serve");
+  }
+
+  @Test
+  void takesItsClassesFromTheArchiveAndLoadsNoServer() throws IOException {
+    Pool pool = Pool.shared(Condor.V25);
+    Launcher user =
+        LAUNCHER.with(pool.environment()).with("CONDOR_COD_SESSION_CACHE", temp.resolve("s"));
+    Launcher logging = user.with("CONDOR_COD_JAVA_OPTS", "-Xlog:class+load:file=" + temp + "/%p");
+    String id = logging.run("request", "-addr", pool.startd(), "--quiet").outOrFail().strip();
+    logging.run("release", "-id", id).outOrFail();
+
+    try (Stream<Path> files = Files.list(temp)) {
+      List<Path> logs = files.filter(Files::isRegularFile).toList();
+      assertThat(logs).hasSize(2);
+      for (Path log : logs) {
+        List<String> loaded = Files.readAllLines(log);
+        assertThat(loaded).anyMatch(line -> line.contains("picocli.CommandLine source: shared"));
+        assertThat(loaded)
+            .filteredOn(line -> line.matches(".* (io.grpc|com.google|org.condorcod.stub).*"))
+            .isEmpty();
+        assertThat(loaded)
+            .as("classes that Rehearsal should load too")
+            .filteredOn(line -> line.contains("condor_cod.jar"))
+            .hasSizeLessThan(10);
+      }
+    }
+  }
+
+  @Test
+  void startsWithADamagedArchiveOrNowhereToKeepOne() throws IOException {
+    Path good = Path.of(LAUNCHER.variables().get("CONDOR_COD_CLASS_CACHE"));
+    Path copy = temp.resolve("cache");
+    Exit.of(new ProcessBuilder("cp", "-pR", good.toString(), copy.toString())).outOrFail();
+    try (Stream<Path> files = Files.walk(copy)) {
+      for (Path archive : files.filter(file -> file.endsWith("classes.jsa")).toList()) {
+        Files.writeString(archive, "not an archive");
+      }
+    }
+    Exit expected = LAUNCHER.run("--version");
+    assertThat(LAUNCHER.with("CONDOR_COD_CLASS_CACHE", copy).run("--version")).isEqualTo(expected);
+    assertThat(LAUNCHER.with("CONDOR_COD_CLASS_CACHE", "/dev/null/cache").run("--version"))
+        .isEqualTo(expected);
+  }
+}
