@@ -116,7 +116,7 @@ class ProcessIT {
       String classes = Files.readString(folder.resolve(verb + ".log"));
       assertThat(classes.contains("org.condorcod.cli.Main")).isTrue();
       for (String unwanted :
-          List.of("io.grpc", "protobuf", "java.util.logging.LogManager", "ListCommand")) {
+          List.of("io.grpc", "protobuf", "LoggingProviderImpl", "ListCommand")) {
         assertThat(classes.contains(unwanted)).as("%s loads %s", verb, unwanted).isFalse();
       }
       assertThat(classes.contains("org.condorcod.stub")).isEqualTo(verb.equals("run"));

@@ -73,19 +73,17 @@ class RealPoolIT {
   @Test
   void releasesAClaimThatHtcondorsOwnClientMade() {
     Pool pool = Pool.shared(Condor.V23);
-    String id =
-        pool.run(
-            "python3",
+    pool.run("python3",
             "-c",
             """
             import classad, htcondor, sys
             claim = htcondor.Claim(classad.ClassAd({"MyAddress": sys.argv[1]}))
             claim.requestCOD()
-            print(claim)
             """,
             pool.startd());
     assertThat(states(pool)).containsExactly("Idle");
 
+    String id = pool.claims().get(0).get("ClaimId");
     on(pool).run("release", "-id", id, "--token", pool.token("coduser").toString()).outOrFail();
     assertThat(states(pool)).isEmpty();
   }
@@ -127,11 +125,12 @@ class RealPoolIT {
     Process run = builder.start();
     Await.until(
         "the job has begun", () -> Files.exists(cod.folder().resolve("begun")) || !run.isAlive());
-    assertThat(states(pool)).containsExactly("Running");
+    List<String> before = states(pool);
 
     Exit.of(cod.script("kill -s " + signal + " " + run.pid())).outOrFail();
 
     assertThat(run.waitFor()).isEqualTo(status);
+ assertThat(before).containsExactly("Running");
     assertThat(states(pool)).isEmpty();
     assertThat(Processes.withMarker(marker)).isEmpty();
   }
