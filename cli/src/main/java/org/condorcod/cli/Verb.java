@@ -17,6 +17,7 @@ enum Verb {
   LIST(null, "Show the claims on a startd or in a pool."),
   WAIT(null, "Block until a claim reaches a state."),
   INSPECT(null, "Take a claim id apart, offline."),
+  DOCTOR(null, "Check all that COD needs on a startd, and say what to change."),
   SERVE(null, "Offer COD over gRPC, for programs in other languages."),
   STUB(null, "Run a startd in miniature, to try and test things without HTCondor."),
   HELP(null, "Show the help of a subcommand.");
@@ -45,6 +46,7 @@ enum Verb {
       case LIST -> new ListCommand();
       case WAIT -> new WaitCommand();
       case INSPECT -> new InspectCommand();
+      case DOCTOR -> new DoctorCommand();
       case SERVE -> new ServeCommand();
       case STUB -> new StubCommand();
       case HELP -> new HelpCommand();

@@ -73,14 +73,15 @@ class RealPoolIT {
   @Test
   void releasesAClaimThatHtcondorsOwnClientMade() {
     Pool pool = Pool.shared(Condor.V23);
-    pool.run("python3",
-            "-c",
-            """
+    pool.run(
+        "python3",
+        "-c",
+        """
             import classad, htcondor, sys
             claim = htcondor.Claim(classad.ClassAd({"MyAddress": sys.argv[1]}))
             claim.requestCOD()
             """,
-            pool.startd());
+        pool.startd());
     assertThat(states(pool)).containsExactly("Idle");
 
     String id = pool.claims().get(0).get("ClaimId");
@@ -130,7 +131,7 @@ class RealPoolIT {
     Exit.of(cod.script("kill -s " + signal + " " + run.pid())).outOrFail();
 
     assertThat(run.waitFor()).isEqualTo(status);
- assertThat(before).containsExactly("Running");
+    assertThat(before).containsExactly("Running");
     assertThat(states(pool)).isEmpty();
     assertThat(Processes.withMarker(marker)).isEmpty();
   }

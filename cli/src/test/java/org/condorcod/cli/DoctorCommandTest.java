@@ -1,0 +1,54 @@
+package org.condorcod.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import org.condorcod.stub.StubStartd;
+import org.condorcod.testing.Exit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DoctorCommandTest {
+  @TempDir Path folder;
+
+  @Test
+  void goesThroughEachStepAndLeavesNoClaim() {
+    try (var stub = StubStartd.start()) {
+      assertThat(new TestCli(folder).on(stub).run("doctor").outOrFail())
+          .containsSubsequence(
+              "configuration: ",
+              "route: ",
+              "authentication: ",
+              "identity: ",
+              "authorization: ",
+              "known faults: ")
+          .doesNotContain("PROBLEM", "\033");
+      assertThat(stub.claims()).isEmpty();
+    }
+  }
+
+  @Test
+  void failsOnAProblemAndSaysWhatToChange() {
+    try (var stub = StubStartd.builder().validCodUsers("alice").start()) {
+      Exit exit = new TestCli(folder).on(stub).run("doctor", "--json");
+
+      JsonNode findings = TestCli.json(exit).get("findings");
+      JsonNode last = findings.get(findings.size() - 1);
+      assertThat(exit.status()).isEqualTo(1);
+      assertThat(last.get("step").asText()).isEqualTo("AUTHORIZATION");
+      assertThat(last.get("level").asText()).isEqualTo("PROBLEM");
+      assertThat(last.toString()).contains("VALID_COD_USERS");
+    }
+  }
+
+  @Test
+  void aConfigurationThatCannotBeReadIsItsFirstFinding() {
+    Exit exit =
+        new TestCli(folder)
+            .env("CONDOR_CONFIG", folder.resolve("missing").toString())
+            .run("doctor");
+    assertThat(exit.status()).isEqualTo(1);
+    assertThat(exit.out()).startsWith("PROBLEM  configuration: ").contains("missing");
+  }
+}
