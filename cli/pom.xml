@@ -87,6 +87,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/condor_cod.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <includes>
                   <include>org.condorcod:condor-cod-client</include>
