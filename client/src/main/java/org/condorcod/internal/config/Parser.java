@@ -12,6 +12,9 @@ import org.condorcod.internal.text.TextFile;
 
 /** Carries out the statements of configuration files (config.cpp), short of running commands. */
 final class Parser {
+  /** What a statement counts for beside its text, so that the work limit also bounds memory. */
+  private static final int STATEMENT_COST = 64;
+
   private final Settings settings;
   private final Macros macros;
   private final List<Path> files = new ArrayList<>();
@@ -91,6 +94,7 @@ final class Parser {
     for (String line = lines.next(); line != null; line = lines.next()) {
       String place = lines.place();
       macros.at(place);
+      macros.spend(STATEMENT_COST + place.length());
       // A leading colon hid a line from versions that had no conditionals.
       String statement = line.startsWith(":") ? Values.trim(line.substring(1)) : line;
       if (!conditionals.accept(statement, place) && conditionals.active() && !isHeading(line)) {

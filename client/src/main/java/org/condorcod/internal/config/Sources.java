@@ -49,9 +49,10 @@ final class Sources {
   }
 
   private @Nullable String usualRoot() {
-    for (String folder : List.of("/etc/condor", "/usr/local/etc", "$(TILDE)", "C:\\condor")) {
-      File file = new File(macros.expand(folder), "condor_config");
-      if (file.isAbsolute() && !macros.expand(folder).isEmpty() && file.canRead()) {
+    for (String place : List.of("/etc/condor", "/usr/local/etc", "$(TILDE)", "C:\\condor")) {
+      File folder = new File(macros.expand(place));
+      File file = new File(folder, "condor_config");
+      if (folder.isAbsolute() && file.canRead()) {
         return file.getPath();
       }
     }

@@ -8,6 +8,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -193,7 +194,8 @@ class ConfigTest {
   }
 
   @Test
-  void refusesWhatIsPastALimit() {
+  void refusesWhatIsPastALimit() throws IOException {
+    Files.createFile(dir.resolve("a".repeat(40)));
     Path root = dir.resolve("root");
     assertTooMuch("include : " + root, "nests includes");
     assertTooMuch(lines(200, i -> "A" + i + " = $(A" + (i + 1) + ")"), "nests macros");
@@ -202,8 +204,33 @@ class ConfigTest {
     assertTooMuch("A0 = x\n" + "A0 = $(A0)$(A0)\n".repeat(40), "expands to more");
     assertTooMuch(lines(60, i -> "A" + i + " = $(A" + (i + 1) + ")$(A" + (i + 1) + ")"), "takes");
     assertTooMuch("A0 = " + "$(".repeat(100_000), "takes more");
+    assertTooMuch(lines(300_000, i -> "A" + i + "="), "takes more");
+    assertTooMuch(
+        "LOCAL_CONFIG_DIR = " + dir + "\nLOCAL_CONFIG_DIR_EXCLUDE_REGEXP = (.*){1,40}[!]",
+        "takes more");
     assertTooMuch("#".repeat(Limits.CONFIG_FILE_BYTES + 1), "over the limit");
     assertTooMuch(("include : " + dir.resolve("empty") + "\n").repeat(3000), "files");
+  }
+
+  @Test
+  void anyTextIsReadOrRefused() throws IOException {
+    String[] pieces =
+        ("A~B~ ~=~\nA=~\nB=~\n~\\~#~:~,~(~)~)~)~$~$(~$(A)~$(B:~1~-2~.~/~\"~%d~%~+=~@=~@~!~TOOL.~\nif ~\nelif "
+                + "~\nelse\n~\nendif\n~defined ~version >~use ~security~$INT(~$REAL(~$STRING(~$EVAL(~$ENV("
+                + "~$SUBSTR(~$CHOICE(~$RANDOM_CHOICE(~$RANDOM_INTEGER(~$Fdb(~$Fxb(~$Fpnq(~\u0130~9e999")
+            .split("~", -1);
+    Random random = new Random(1);
+    int read = 0;
+    for (int i = 0; i < 1_000; i++) {
+      StringBuilder text = new StringBuilder("A=");
+      random.ints(1 + random.nextInt(10), 0, pieces.length).forEach(n -> text.append(pieces[n]));
+      try {
+        read += load(text.toString()).list("A").size();
+      } catch (CodException e) {
+        assertThat(e.reason()).as("%s", text).isEqualTo(Reason.INVALID_CONFIG);
+      }
+    }
+    assertThat(read).isGreaterThan(250);
   }
 
   @Test
