@@ -11,10 +11,19 @@ import java.net.SocketTimeoutException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.FutureTask;
+import org.condorcod.Claim;
+import org.condorcod.ClaimRequest;
+import org.condorcod.CodClient;
+import org.condorcod.Job;
+import org.condorcod.Target;
 import org.condorcod.error.Reason;
+import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.wire.Deadline;
 import org.condorcod.testing.Await;
@@ -37,16 +46,17 @@ class RoutesIT {
     assertThat(reached(startd)).isEqualTo("127.0.0.1");
     assertThat(reached(startd, "PREFER_OUTBOUND_IPV4=false")).isEqualTo("0:0:0:0:0:0:0:1");
     assertThat(reached(startd, "ENABLE_IPV4=false")).isEqualTo("0:0:0:0:0:0:0:1");
-    assertThat(pool.claims()).isEmpty();
+    assertAJobRuns(pool, startd, Map.of("_CONDOR_ENABLE_IPV4", "false"));
   }
 
   @ParameterizedTest
   @EnumSource
   void withNoSharedPort(Condor version) {
-    DaemonAddress startd = DaemonAddress.parse(Pool.shared(version, "no-shared-port").startd());
+    Pool pool = Pool.shared(version, "no-shared-port");
+    DaemonAddress startd = DaemonAddress.parse(pool.startd());
 
     assertThat(startd.sharedPortId()).isEmpty();
-    assertThat(cycle(startd).method()).isEqualTo("FS");
+    assertAJobRuns(pool, startd, Map.of());
   }
 
   @ParameterizedTest
@@ -87,7 +97,7 @@ class RoutesIT {
 
     assertThat(peer(startd).getPort()).isNotEqualTo(startd.port());
     assertThat(peer(startd, "PRIVATE_NETWORK_NAME=backroom").getPort()).isEqualTo(startd.port());
-    assertThat(pool.claims()).isEmpty();
+    assertAJobRuns(pool, startd, Map.of());
   }
 
   @ParameterizedTest
@@ -117,6 +127,7 @@ class RoutesIT {
           .isInstanceOf(SocketTimeoutException.class);
 
       assertThat(cycle(startd).method()).isEqualTo("FS");
+      assertAJobRuns(hidden, startd, Map.of());
 
       String token = Files.readString(hidden.token("coduser"));
       DaemonAddress twoBrokers = edit(startd, "CCBID=", "CCBID=" + closed + "#1%20");
@@ -139,6 +150,28 @@ class RoutesIT {
       Exit.of(new ProcessBuilder("sh", "-c", "kill -STOP " + sharedPort)).outOrFail();
       assertEveryWaitEnds(startd);
     }
+  }
+
+  /** One client requests a claim; another, given only its id, runs a job on it and releases it. */
+  private static void assertAJobRuns(
+      Pool pool, DaemonAddress startd, Map<String, String> variables) {
+    Map<String, String> environment = new HashMap<>(variables);
+    environment.put("CONDOR_CONFIG", "ONLY_ENV");
+    var client =
+        CodClient.builder()
+            .environment(environment)
+            .tokenFile(pool.token("coduser"))
+            .timeout(Await.PATIENCE);
+    Path made = pool.newFolder().resolve("made");
+    try (CodClient first = client.build();
+        CodClient second = client.build()) {
+      String id = first.request(ClaimRequest.on(Target.address(startd))).detach().reveal();
+      try (Claim claim = second.claim(ClaimId.parse(id))) {
+        claim.activate(Job.command("/bin/sh", "-c", "touch " + made + "; exec sleep 600").build());
+        Await.until("the job's file", () -> Files.exists(made));
+      }
+    }
+    assertThat(pool.claims()).isEmpty();
   }
 
   private static String at(String ip) {
