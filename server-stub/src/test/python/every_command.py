@@ -2,8 +2,8 @@
 
 import sys
 
-import classad  # type: ignore[import-not-found]
-import htcondor  # type: ignore[import-not-found]
+import classad
+import htcondor
 
 
 def main(address: str) -> None:

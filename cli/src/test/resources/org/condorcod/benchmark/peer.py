@@ -41,8 +41,8 @@ def warm(startd: str, cycles: str) -> list[int]:
 
 
 def cold(startd: str) -> list[int]:
-    request_time, claim_id = timed(REQUEST, startd, "1")
-    return [request_time, timed(RELEASE, startd, claim_id)[0]]
+    request_time, printed = timed(REQUEST, startd, "1")
+    return [request_time, timed(RELEASE, startd, printed.removeprefix("Claim "))[0]]
 
 
 def request_many(startd: str, count: str) -> list[int]:
