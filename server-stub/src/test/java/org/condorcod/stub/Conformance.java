@@ -329,12 +329,16 @@ abstract class Conformance {
   void leadsToTheCollectorWhereTheAddressNamesNoDaemon() {
     DaemonAddress port = DaemonAddress.parse("127.0.0.1:" + startd.address().port());
     try (RawClient collector = new RawClient(port, startd.tokenOf().apply("coduser"))) {
+      Await.until("both slots to be collected", () -> collector.query().size() == 2);
       assertThat(collector.query().get(0).string("MyAddress"))
           .contains(startd.address().toString());
       assertThat(collector.query()).allMatch(slot -> slot.has("DaemonStartTime"));
       assertThat(collector.query("Projection = TARGET.SlotID == 1 ? \"Cpus\" : \"Arch\""))
           .map(slot -> slot.has("Cpus") + " " + slot.has("Arch"))
           .containsExactlyInAnyOrder("true false", "false true");
+      assertThat(collector.query("Requirements = MY.SlotID == 1 && Cpus > 0")).hasSize(1);
+      assertThat(collector.query("Requirements = TARGET.SlotID == 1")).isEmpty();
+      assertThat(cod.query("Requirements = TARGET.SlotID == 1")).hasSize(1);
       assertThatThrownBy(collector::request).isInstanceOf(CodException.class);
     }
   }

@@ -10,6 +10,7 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.internal.expr.Evaluator;
@@ -126,7 +127,10 @@ final class Slots {
     long limit = query.integer("LimitResults").orElse(-1);
     List<ClassAd> ads = new ArrayList<>();
     for (Slot slot : inOrder) {
-      if (ads.size() != limit && matches(query, slot, machine)) {
+      if (ads.size() == limit) {
+        break;
+      }
+      if (collected ? holdsIn(slot, machine, query) : matches(query, slot, machine)) {
         // Only a collector works out for each slot which attributes are wanted.
         Set<String> projection =
             fixed.orElseGet(() -> collected ? wanted(query, slot, machine) : Set.of());
@@ -141,6 +145,16 @@ final class Slots {
     return !ad.has("Requirements") || evaluate("Requirements", ad, slot, machine).isTrue();
   }
 
+  /** A collector evaluates the constraint inside the slot's ad, where there is no TARGET. */
+  private static boolean holdsIn(Slot slot, ClassAd machine, ClassAd query) {
+    String constraint = query.expr("Requirements").map(Expr::toString).orElse("true");
+    return Evaluator.evaluate(constraint, scope(slot, machine), name -> null).isTrue();
+  }
+
+  private static Function<String, @Nullable String> scope(Slot slot, ClassAd machine) {
+    return name -> slot.attribute(name, machine).map(Expr::toString).orElse(null);
+  }
+
   private static Set<String> wanted(ClassAd query, Slot slot, ClassAd machine) {
     return evaluate("Projection", query, slot, machine) instanceof Value.Text list
         ? names(list.value())
@@ -151,7 +165,7 @@ final class Slots {
     return Evaluator.evaluate(
         "MY." + attribute,
         name -> ad.expr(name).map(Expr::toString).orElse(null),
-        name -> target.attribute(name, machine).map(Expr::toString).orElse(null));
+        scope(target, machine));
   }
 
   private static Set<String> names(String list) {
