@@ -1,6 +1,5 @@
 package org.condorcod;
 
-import java.time.Instant;
 import java.util.List;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
@@ -13,9 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Says why a startd does not have a claim, as far as its ads tell. */
 final class Absence {
-  private static final String STALE_SESSION =
-      "The id carries a session, as a batch claim's does, and the startd runs no claim under it:"
-          + " the id is stale, or its slot was never claimed.";
+  private static final String ATTRIBUTES =
+      "DaemonStartTime MonitorSelfTime MonitorSelfAge PartitionableSlot ";
 
   private Absence() {}
 
@@ -32,40 +30,50 @@ final class Absence {
 
   private static String cause(ClaimId id, Startd startd, Deadline deadline) {
     String sameNumber = "COD" + id.sequence() + "_ClaimId";
-    String attributes = "MyAddress DaemonStartTime PartitionableSlot " + sameNumber;
-    List<ClassAd> slots;
-    try {
-      // A session that is gone can tell nothing, so ask in our own name.
-      slots =
-          new Startd(startd.connector(), startd.address(), null)
-              .slots(SlotQuery.of(Expr.of(true), attributes), deadline);
-    } catch (CodException e) {
-      return id.session().isPresent()
-          ? STALE_SESSION
-          : "It was released, its lease ran out, or the startd has restarted.";
-    }
+    SlotQuery query = SlotQuery.of(Expr.of(true), ATTRIBUTES + sameNumber);
     long birthdate = id.birthdate().getEpochSecond();
+    boolean sameRun = false;
     boolean dynamic = false;
-    for (ClassAd slot : slots) {
-      long started = slot.integer("DaemonStartTime").orElse(0);
-      if (started > birthdate && started <= Instant.MAX.getEpochSecond()) {
-        return "The startd has restarted since it granted the claim, which drops every claim: the"
+    for (ClassAd slot : ask(startd, query, deadline)) {
+      long started = startedNoEarlierThan(slot);
+      if (started > birthdate) {
+        return "The startd has restarted since it granted the claim, which drops every claim. The"
             + " id is of its run from "
             + id.birthdate()
-            + ", and this run began at "
-            + Instant.ofEpochSecond(started)
             + ". Request a new claim.";
       }
       if (slot.string(sameNumber).orElse("").contains(">#" + birthdate + "#")) {
         return "The startd has a claim of that number, but under another key or address. The id"
             + " was cut short or altered; `condor_cod list` shows the claim.";
       }
+      sameRun |= started > 0;
       dynamic |= slot.bool("PartitionableSlot").orElse(false);
     }
     if (id.session().isPresent()) {
-      return STALE_SESSION;
+      return "The id carries a session, as a batch claim's does, and nobody holds a claim under it."
+          + " It is stale, or is the one that a slot offers to its next claimant, as in the"
+          + " collector's private ads. `condor_cod list` shows the COD claims.";
     }
-    return "The startd has not restarted, so the claim was released or its lease ran out"
-        + (dynamic ? ", or it was on a dynamic slot that is gone." : ".");
+    return (sameRun
+            ? "The startd shows no restart, so the claim was released or its lease ran out"
+            : "It was released, its lease ran out, or the startd has restarted")
+        + (dynamic ? "; or it was on a dynamic slot that is gone." : ".");
+  }
+
+  /** A startd of 23 tells only its process's age, which may be a second off. 0 if unknown. */
+  private static long startedNoEarlierThan(ClassAd slot) {
+    long measuredAt = slot.integer("MonitorSelfTime").orElse(0);
+    long byAge = measuredAt - slot.integer("MonitorSelfAge").orElse(measuredAt) - 1;
+    return slot.integer("DaemonStartTime").orElse(Math.max(0, byAge));
+  }
+
+  /** The explanation is a courtesy, so a failed look only means less evidence. */
+  private static List<ClassAd> ask(Startd startd, SlotQuery query, Deadline deadline) {
+    try {
+      // The id's session may be gone, so ask in our own name.
+      return new Startd(startd.connector(), startd.address(), null).slots(query, deadline);
+    } catch (CodException e) {
+      return List.of();
+    }
   }
 }

@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 public final class Claim implements AutoCloseable {
   private final Context context;
   private final ClaimFinder finder;
-  private final @Nullable ClassAd grant;
+  private final @Nullable Grant grant;
   private volatile boolean held = true;
   private volatile boolean mayDisturbBatchJob;
   private volatile LeaseKeeper.@Nullable Lease lease;
 
-  Claim(Context context, ClaimFinder finder, @Nullable ClassAd grant) {
+  Claim(Context context, ClaimFinder finder, @Nullable Grant grant) {
     this.context = context;
     this.finder = finder;
     this.grant = grant;
@@ -39,9 +39,12 @@ public final class Claim implements AutoCloseable {
     return finder.id();
   }
 
-  /** The reply that granted the claim, with the slot's ad. Empty if rebuilt from an id. */
+  /**
+   * The reply that granted the claim, with the slot's ad but nothing of the slot's other claims.
+   * Empty if rebuilt from an id.
+   */
   public Optional<ClassAd> grant() {
-    return Optional.ofNullable(grant);
+    return Optional.ofNullable(grant).map(Grant::toAd);
   }
 
   /** The full address of the claim's startd. It is looked up if the id does not give it. */

@@ -1,5 +1,6 @@
 package org.condorcod;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.condorcod.classad.ClassAd;
@@ -40,7 +41,7 @@ final class ClaimFinder {
   /** For a COD claim whose id comes from that startd itself. */
   static ClaimFinder at(Context context, DaemonAddress startd, ClaimId id) {
     ClaimFinder finder = new ClaimFinder(context, id, Target.address(startd));
-    finder.use(startd);
+    finder.startd = finder.reach(startd);
     finder.kind = ClaimKind.COD;
     return finder;
   }
@@ -74,7 +75,9 @@ final class ClaimFinder {
     if (known != null) {
       return known;
     }
-    return use(target == null ? context.ports().startdOf(id, deadline) : within(target, deadline));
+    return choose(
+        target == null ? context.ports().startdsOf(id, deadline) : within(target, deadline),
+        deadline);
   }
 
   ClaimKind kind(Deadline deadline) {
@@ -93,24 +96,35 @@ final class ClaimFinder {
 
   /** The claim as it is now, unless it is gone. */
   Optional<Sighting> look(Deadline deadline) {
+    Optional<Sighting> seen = lookOrRelocate(deadline);
+    if (seen.isPresent()) {
+      id = seen.get().claim().id().isPublic() ? id : seen.get().claim().id();
+      kind = seen.get().kind();
+    }
+    return seen;
+  }
+
+  private Optional<Sighting> lookOrRelocate(Deadline deadline) {
     try {
       return lookAt(startd(deadline), deadline);
     } catch (CodException e) {
       if (e.reason() != Reason.DAEMON_NOT_FOUND || target != null) {
         throw e;
       }
-      DaemonAddress successor = context.ports().successorOf(id, deadline).orElseThrow(() -> e);
-      return lookAt(use(successor), deadline);
+      List<DaemonAddress> successors = context.ports().successorsOf(id, deadline);
+      if (successors.isEmpty()) {
+        throw id.address().sharedPortId().isPresent()
+            ? e
+            : e.withNote("Say where the id's startd is, with -pool, -name or -addr.");
+      }
+      return lookAt(choose(successors, deadline), deadline);
     }
   }
 
   private Optional<Sighting> lookAt(Startd where, Deadline deadline) {
     String name = "COD" + id.sequence();
     String constraint =
-        "TARGET."
-            + name
-            + "_ClaimId =!= undefined || TARGET.PublicClaimId =?= "
-            + Expr.of(id.toString());
+        name + "_ClaimId =!= undefined || PublicClaimId =?= " + Expr.of(id.toString());
     var query = SlotQuery.of(Expr.parse(constraint), SLOT_ATTRIBUTES + Sighting.attributesOf(name));
     List<ClassAd> slots;
     try {
@@ -127,8 +141,6 @@ final class ClaimFinder {
         seen = Sighting.ofBatch(id, slot, where.address());
       }
       if (seen != null && isSameClaim(seen.claim().id())) {
-        id = seen.claim().id().isPublic() ? id : seen.claim().id();
-        kind = seen.kind();
         return Optional.of(seen);
       }
     }
@@ -146,7 +158,10 @@ final class ClaimFinder {
   /** A key, where both have one, settles it. The address may have gained or lost parts. */
   private boolean isSameClaim(ClaimId advertised) {
     if (id.isPublic() || advertised.isPublic()) {
+      Optional<String> sock = id.address().sharedPortId();
+      Optional<String> otherSock = advertised.address().sharedPortId();
       return id.birthdate().equals(advertised.birthdate())
+          && (sock.isEmpty() || otherSock.isEmpty() || sock.equals(otherSock))
           && id.address().port() == advertised.address().port()
           && id.address().host().equals(advertised.address().host());
     }
@@ -157,33 +172,42 @@ final class ClaimFinder {
     return whole.reveal().substring(whole.reveal().indexOf('>'));
   }
 
-  private DaemonAddress within(Target where, Deadline deadline) {
-    if (where.kind() == Target.Kind.POOL) {
-      return context
-          .ports()
-          .startdIn(context.locator().collectors(where.collectors()), id, deadline)
-          .orElseThrow(
-              () ->
-                  new CodException(
-                      Reason.DAEMON_NOT_FOUND,
-                      "No startd of "
-                          + where
-                          + " is at the address of claim "
-                          + id
-                          + ". It has shut down, or belongs to another pool."));
+  private List<DaemonAddress> within(Target where, Deadline deadline) {
+    if (where.kind() != Target.Kind.POOL) {
+      return context.locate(where, id, deadline).stream().map(Located::address).toList();
     }
-    List<Located> startds = context.locate(where, id, deadline);
-    for (Located each : startds.subList(1, startds.size())) {
-      if (lookAt(context.startd(each.address()), deadline).isPresent()) {
-        return each.address();
-      }
+    List<DaemonAddress> startds =
+        context.ports().startdsIn(context.locator().collectors(where.collectors()), id, deadline);
+    if (startds.isEmpty()) {
+      throw new CodException(
+          Reason.DAEMON_NOT_FOUND,
+          "No startd of "
+              + where
+              + " is at the address of claim "
+              + id
+              + ". It has shut down, or belongs to another pool.");
     }
-    return startds.get(0).address();
+    return startds;
   }
 
-  private Startd use(DaemonAddress address) {
-    Startd found = new Startd(context.connector(), address, id.session().isPresent() ? id : null);
-    startd = found;
-    return found;
+  /** The startds of one machine start together, so their claims may differ in the key alone. */
+  private Startd choose(List<DaemonAddress> candidates, Deadline deadline) {
+    List<DaemonAddress> holders = new ArrayList<>();
+    if (candidates.size() > 1) {
+      holders.addAll(candidates);
+      holders.removeIf(each -> lookAt(reach(each), deadline).isEmpty());
+    }
+    if (holders.size() > 1) {
+      throw new CodException(
+          Reason.INVALID_ID,
+          "Several startds have a claim " + id + ": " + holders + ". Pick one with -addr.");
+    }
+    Startd chosen = reach((holders.isEmpty() ? candidates : holders).get(0));
+    startd = chosen;
+    return chosen;
+  }
+
+  private Startd reach(DaemonAddress address) {
+    return new Startd(context.connector(), address, id.session().isPresent() ? id : null);
   }
 }

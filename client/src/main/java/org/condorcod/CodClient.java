@@ -142,6 +142,10 @@ public final class CodClient implements AutoCloseable {
     context.close();
   }
 
+  Context context() {
+    return context;
+  }
+
   private static Duration checked(Duration timeout) {
     if (timeout.isNegative() || timeout.isZero()) {
       throw new CodException(Reason.INVALID_ARGUMENT, "A timeout must be longer than zero.");

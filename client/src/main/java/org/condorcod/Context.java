@@ -1,6 +1,7 @@
 package org.condorcod;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
@@ -78,7 +79,11 @@ record Context(
     if (target.kind() == Target.Kind.NAME && text.indexOf(':') < 0) {
       return locator.named(text, target.collectors(), deadline);
     }
-    return List.of(Located.at(ports.startdAt(DaemonAddress.parse(text), id, deadline)));
+    List<Located> located = new ArrayList<>();
+    for (DaemonAddress startd : ports.startdsAt(DaemonAddress.parse(text), id, deadline)) {
+      located.add(Located.at(startd));
+    }
+    return located;
   }
 
   void close() {

@@ -33,7 +33,7 @@ final class Lister {
   /** A startd looks up each named attribute in each slot. Past this, whole ads cost it less. */
   private static final long MOST_CLAIMS_TIMES_SLOTS = 50_000;
 
-  private static final String HAS_CLAIMS = "TARGET.NumCODClaims > 0";
+  private static final String HAS_CLAIMS = "NumCODClaims > 0";
 
   private final Context context;
   private final ClaimQuery query;

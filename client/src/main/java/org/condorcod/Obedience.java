@@ -23,7 +23,7 @@ final class Obedience {
   /** Whether the startd obeys, as far as its slot's ad tells; empty if only a probe can. */
   static Optional<Boolean> byItsAd(ClassAd slot) {
     CondorVersion version = CondorVersion.parse(slot.string("CondorVersion").orElse(""));
-    if (slot.has(ATTRIBUTE) || version.isBefore(25, 15, 0)) {
+    if (slot.bool(ATTRIBUTE).isPresent() || version.isBefore(25, 15, 0)) {
       return Optional.of(slot.bool(ATTRIBUTE).orElse(version.isBefore(8, 9, 12)));
     }
     return Optional.empty();

@@ -55,7 +55,8 @@ record Requester(Context context, ClaimRequest request, Deadline deadline) {
       ClassAd grant = startd.call(CaCommand.CA_REQUEST_CLAIM.with(ad), LostReply.cutOff(turn));
       ClaimId id = idIn(grant);
       context.granted().put(id.toString(), true);
-      return new Claim(context, ClaimFinder.justGranted(context, where.address(), id), grant);
+      return new Claim(
+          context, ClaimFinder.justGranted(context, where.address(), id), Grant.of(grant, id));
     } catch (CodException e) {
       throw settle(new LostReply(e, startd, CaCommand.CA_REQUEST_CLAIM), startd, sent, turn);
     }

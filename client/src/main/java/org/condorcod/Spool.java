@@ -33,24 +33,30 @@ final class Spool implements AutoCloseable {
 
   /** A spool in the working folder; or in the temporary one, if that cannot be written. */
   static Spool in(Path workingFolder) {
-    Path parent =
-        Files.isWritable(workingFolder)
-            ? workingFolder
-            : Path.of(System.getProperty("java.io.tmpdir"));
-    Spool spool = null;
+    Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
+    for (Path parent : List.of(workingFolder, temporary)) {
+      try {
+        return create(parent);
+      } catch (IOException e) {
+        LOG.debug(() -> "Cannot make files in " + parent);
+      }
+    }
+    throw new CodException(
+        Reason.FILE_ERROR,
+        "Cannot make files for the job's output in " + workingFolder + " or in " + temporary + ".");
+  }
+
+  private static Spool create(Path parent) throws IOException {
+    Spool spool = new Spool(Files.createTempDirectory(parent, ".condor_cod-").toAbsolutePath());
     try {
-      spool = new Spool(Files.createTempDirectory(parent, ".condor_cod-").toAbsolutePath());
       for (String suffix : SUFFIXES) {
         permit(Files.createFile(spool.file(suffix)), "rw-rw-rw-");
       }
       permit(spool.folder, "rwx--x--x");
       return spool;
     } catch (IOException e) {
-      if (spool != null) {
-        spool.close();
-      }
-      throw new CodException(
-          Reason.FILE_ERROR, "Cannot make files for the job's output in " + parent + ": " + e, e);
+      spool.close();
+      throw e;
     }
   }
 

@@ -78,7 +78,7 @@ final class Spreader {
 
   private synchronized @Nullable Located next() {
     boolean hopeless = missed > spread.count() - spread.minimum();
-    return startds.isEmpty() || hopeless ? null : startds.get(turn++ % startds.size());
+    return hopeless ? null : startds.get(turn++ % startds.size());
   }
 
   private synchronized boolean hasOtherThan(Located startd) {
@@ -94,7 +94,7 @@ final class Spreader {
   private synchronized boolean failedAt(Located startd, CodException e) {
     failure = failure == null || !e.claimsLeft().isEmpty() ? e : failure;
     suspects.addAll(e.claimsLeft());
-    if (requester.mayTryElsewhere(e)) {
+    if (requester.mayTryElsewhere(e) && hasOtherThan(startd)) {
       startds.removeIf(startd::equals);
       return true;
     }

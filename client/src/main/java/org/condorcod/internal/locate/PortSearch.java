@@ -3,6 +3,7 @@ package org.condorcod.internal.locate;
 import static org.condorcod.internal.locate.StartdName.literal;
 import static org.condorcod.internal.locate.StartdName.starts;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Completes an address that lacks {@code sock=} or a CCB contact, as old ids do. Such a port is
  * either the startd's own, or a shared port whose default daemon is a collector. Both answer a
- * query for slots, and the slots' ads hold the full address.
+ * query for slots, and the slots' ads hold the full address. Several startds may share one port.
  */
 public final class PortSearch {
   private static final Log LOG = Log.of(PortSearch.class);
@@ -37,47 +38,55 @@ public final class PortSearch {
     this.connector = connector;
   }
 
-  /** The startd at this address. It dials that address alone. */
-  public DaemonAddress startdAt(DaemonAddress address, @Nullable ClaimId id, Deadline deadline) {
+  /** The startds at this address; at least one. It dials that address alone. */
+  public List<DaemonAddress> startdsAt(
+      DaemonAddress address, @Nullable ClaimId id, Deadline deadline) {
     try {
-      return isComplete(address) ? address : askPort(address, id, deadline).orElse(address);
+      List<DaemonAddress> found = isComplete(address) ? List.of() : askPort(address, id, deadline);
+      return found.isEmpty() ? List.of(address) : found;
     } catch (CodException e) {
-      return orAsGiven(address, e);
+      return asGiven(address, e);
     }
   }
 
-  /** The startd of this id: by its own port, the local address file, or the configured pool. */
-  public DaemonAddress startdOf(ClaimId id, Deadline deadline) {
-    DaemonAddress address = id.address();
-    if (isComplete(address)) {
-      return address;
+  /** The startds that may have this claim; at least one. */
+  public List<DaemonAddress> startdsOf(ClaimId id, Deadline deadline) {
+    if (isComplete(id.address())) {
+      return List.of(id.address());
     }
+    List<DaemonAddress> found = search(id.address(), id, deadline);
+    return found.isEmpty() ? List.of(id.address()) : found;
+  }
+
+  /** The startds that are now where this id's was, whose {@code sock=} nobody answers to. */
+  public List<DaemonAddress> successorsOf(ClaimId id, Deadline deadline) {
+    List<DaemonAddress> found =
+        search(DaemonAddress.parse(hostAndPort(id.address())), id, deadline);
+    return found.stream().anyMatch(startd -> hasSockOf(id, startd)) ? List.of() : found;
+  }
+
+  /** The pool's startds that advertise this claim, or are at the id's host and port. */
+  public List<DaemonAddress> startdsIn(Collectors pool, ClaimId id, Deadline deadline) {
+    String advertises =
+        starts(
+            "COD" + id.sequence() + "_ClaimId",
+            id.address() + "#" + id.birthdate().getEpochSecond() + "#");
+    List<ClassAd> slots = pool.ask(query(isAt(id.address()) + " || " + advertises), deadline);
+    return ranked(slots, id.address(), id);
+  }
+
+  /** Asks the port itself; then the configured pool, and the local address file. */
+  private List<DaemonAddress> search(DaemonAddress port, ClaimId id, Deadline deadline) {
     boolean hasPool = !locator.collectors(Optional.empty()).isEmpty();
+    Deadline turn = hasPool ? deadline.atMost(deadline.remaining().dividedBy(2)) : deadline;
+    List<DaemonAddress> found;
     try {
-      Deadline turn = hasPool ? deadline.atMost(deadline.remaining().dividedBy(2)) : deadline;
-      return askPort(address, id, turn).or(() -> askElsewhere(id, deadline)).orElse(address);
-    } catch (CodException e) {
-      return askElsewhere(id, deadline).orElseGet(() -> orAsGiven(address, e));
-    }
-  }
-
-  /** The startd that is now where this id's was, whose {@code sock=} nobody answers to. */
-  public Optional<DaemonAddress> successorOf(ClaimId id, Deadline deadline) {
-    DaemonAddress port = DaemonAddress.parse(hostAndPort(id.address()));
-    Optional<DaemonAddress> found;
-    try {
-      found = askPort(port, id, deadline).or(() -> askElsewhere(id, deadline));
+      found = askPort(port, id, turn);
     } catch (CodException e) {
       found = askElsewhere(id, deadline);
+      return found.isEmpty() && isFatal(e) ? asGiven(port, e) : found;
     }
-    return found.filter(address -> !address.sharedPortId().equals(id.address().sharedPortId()));
-  }
-
-  /** The pool's startd that advertises this claim, or else the one at the id's host and port. */
-  public Optional<DaemonAddress> startdIn(Collectors pool, ClaimId id, Deadline deadline) {
-    String advertises =
-        starts(idAttribute(id), id.address() + "#" + id.birthdate().getEpochSecond() + "#");
-    return best(pool.ask(query(isAt(id.address()) + " || " + advertises, id), deadline), id);
+    return found.isEmpty() ? askElsewhere(id, deadline) : found;
   }
 
   private boolean isComplete(DaemonAddress address) {
@@ -88,25 +97,26 @@ public final class PortSearch {
     return address.sharedPortId().isPresent() || !address.brokers().isEmpty();
   }
 
-  private Optional<DaemonAddress> askPort(
+  private List<DaemonAddress> askPort(
       DaemonAddress address, @Nullable ClaimId id, Deadline deadline) {
-    List<ClassAd> slots = query(isAt(address), id).ask(connector, address, null, deadline);
-    slots.removeIf(slot -> Located.addressOf(slot).port() != address.port());
-    Optional<DaemonAddress> found = best(slots, id);
-    if (found.isEmpty() || namesDaemon(found.get())) {
+    List<ClassAd> slots = query(isAt(address)).ask(connector, address, null, deadline);
+    List<DaemonAddress> found = ranked(slots, address, id);
+    if (found.isEmpty() || namesDaemon(found.get(0))) {
       return found;
     }
     if (ownPorts.size() < MOST_REMEMBERED) {
       ownPorts.add(address);
     }
-    return Optional.of(address);
+    return List.of(address);
   }
 
-  private Optional<DaemonAddress> askElsewhere(ClaimId id, Deadline deadline) {
+  private List<DaemonAddress> askElsewhere(ClaimId id, Deadline deadline) {
     Collectors pool = locator.collectors(Optional.empty());
-    Optional<DaemonAddress> found = Optional.empty();
     try {
-      found = pool.isEmpty() ? found : startdIn(pool, id, deadline);
+      List<DaemonAddress> found = pool.isEmpty() ? List.of() : startdsIn(pool, id, deadline);
+      if (!found.isEmpty()) {
+        return found;
+      }
     } catch (CodException e) {
       if (e.reason() == Reason.CANCELLED) {
         throw e;
@@ -114,56 +124,60 @@ public final class PortSearch {
       LOG.debug(e::getMessage);
     }
     String wanted = hostAndPort(id.address());
-    return found.or(() -> locator.addressFile().filter(local -> hostAndPort(local).equals(wanted)));
+    return locator.addressFile().filter(local -> hostAndPort(local).equals(wanted)).stream()
+        .toList();
+  }
+
+  private static List<DaemonAddress> asGiven(DaemonAddress address, CodException failure) {
+    if (isFatal(failure)) {
+      throw failure.withStartd(address.toString());
+    }
+    return List.of(address);
   }
 
   /** A daemon that turns down a query may yet take the command, or say better why it will not. */
-  private static DaemonAddress orAsGiven(DaemonAddress address, CodException failure) {
-    return switch (failure.reason()) {
-      case UNREACHABLE, TIMEOUT, CANCELLED -> throw failure.withStartd(address.toString());
-      default -> address;
-    };
+  private static boolean isFatal(CodException failure) {
+    return Set.of(Reason.UNREACHABLE, Reason.TIMEOUT, Reason.CANCELLED).contains(failure.reason());
   }
 
-  /** Several startds may share a port. A claim's birthdate is when its own started. */
-  private static Optional<DaemonAddress> best(List<ClassAd> slots, @Nullable ClaimId id) {
-    ClassAd best = null;
-    for (ClassAd slot : slots) {
-      if (best == null || (id != null && distance(slot, id) < distance(best, id))) {
-        best = slot;
-      }
-    }
-    return Optional.ofNullable(best).map(Located::addressOf);
+  /** The slots' startds on that port, the likeliest first. An id's {@code sock=} settles it. */
+  private static List<DaemonAddress> ranked(
+      List<ClassAd> slots, DaemonAddress port, @Nullable ClaimId id) {
+    List<DaemonAddress> startds =
+        slots.stream()
+            .sorted(Comparator.comparingLong(slot -> id == null ? 0 : distance(slot, id)))
+            .map(Located::addressOf)
+            .filter(startd -> startd.port() == port.port())
+            .distinct()
+            .toList();
+    return startds.stream()
+        .filter(startd -> id != null && hasSockOf(id, startd))
+        .findFirst()
+        .map(List::of)
+        .orElse(startds);
   }
 
+  private static boolean hasSockOf(ClaimId id, DaemonAddress startd) {
+    return startd.sharedPortId().isPresent()
+        && startd.sharedPortId().equals(id.address().sharedPortId());
+  }
+
+  /** A claim's birthdate is when its startd started. */
   private static long distance(ClassAd slot, ClaimId id) {
-    long birthdate = id.birthdate().getEpochSecond();
-    Optional<String> sock = id.address().sharedPortId();
-    if (sock.isPresent() && sock.equals(Located.addressOf(slot).sharedPortId())) {
-      return -2;
-    }
-    if (slot.string(idAttribute(id)).orElse("").contains(">#" + birthdate + "#")) {
-      return -1;
-    }
-    return Math.abs(slot.integer("DaemonStartTime").orElse(0) - birthdate);
+    return Math.abs(slot.integer("DaemonStartTime").orElse(0) - id.birthdate().getEpochSecond());
   }
 
-  private static SlotQuery query(String constraint, @Nullable ClaimId id) {
-    return SlotQuery.of(
-        Expr.parse(constraint), "MyAddress DaemonStartTime " + (id == null ? "" : idAttribute(id)));
+  private static SlotQuery query(String constraint) {
+    return SlotQuery.of(Expr.parse(constraint), "MyAddress DaemonStartTime");
   }
 
   private static String isAt(DaemonAddress address) {
     String start = "<" + hostAndPort(address);
     return starts("MyAddress", start + "?")
-        + " || TARGET.MyAddress == "
+        + " || MyAddress == "
         + literal(start + ">")
-        + " || TARGET.Machine == "
+        + " || Machine == "
         + literal(address.host());
-  }
-
-  private static String idAttribute(ClaimId id) {
-    return "COD" + id.sequence() + "_ClaimId";
   }
 
   private static String hostAndPort(DaemonAddress address) {

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param limit the most ads to send, or 0 for no limit
  */
 public record SlotQuery(Expr constraint, Expr projection, int limit) {
+  private static final String SCOPE = "TARGET.";
+
   /** The named attributes, with spaces between, of each slot that meets the constraint. */
   public static SlotQuery of(Expr constraint, String attributes) {
     return new SlotQuery(constraint, Expr.of(attributes), 0);
@@ -81,12 +83,33 @@ public record SlotQuery(Expr constraint, Expr projection, int limit) {
     channel.finishMessage();
   }
 
+  /**
+   * A request's requirements call the slot {@code TARGET}. A collector evaluates a constraint
+   * within the slot's ad, where that scope is undefined; bare names suit it and a startd alike.
+   */
+  static Expr unscoped(Expr constraint) {
+    String text = constraint.toString();
+    StringBuilder bare = new StringBuilder();
+    boolean inString = false;
+    char previous = ' ';
+    for (int i = 0; i < text.length(); previous = text.charAt(i++)) {
+      boolean startsName = !Character.isLetterOrDigit(previous) && "_.'".indexOf(previous) < 0;
+      if (!inString && startsName && text.regionMatches(true, i, SCOPE, 0, SCOPE.length())) {
+        i += SCOPE.length() - 1;
+      } else {
+        inString ^= text.charAt(i) == '"' && previous != '\\';
+        bare.append(text.charAt(i));
+      }
+    }
+    return bare.length() == text.length() ? constraint : Expr.parse(bare.toString());
+  }
+
   private ClassAd toAd() {
     ClassAd.Builder ad =
         ClassAd.builder()
             .set("MyType", "Query")
             .set("TargetType", "Machine")
-            .set("Requirements", constraint)
+            .set("Requirements", unscoped(constraint))
             .set("Projection", projection);
     if (limit > 0) {
       ad.set("LimitResults", limit);

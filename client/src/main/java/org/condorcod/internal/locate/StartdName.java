@@ -27,24 +27,19 @@ record StartdName(String text) {
   /** The slots that may be meant. The host may lack its domain, or be an IP address. */
   SlotQuery query() {
     String name = literal(text);
-    String constraint = "TARGET.Name == " + name + " || " + starts("Name", text + ".");
+    String constraint = "Name == " + name + " || " + starts("Name", text + ".");
     if (isHostAlone()) {
       constraint +=
-          " || TARGET.Machine == "
+          " || Machine == "
               + name
               + " || "
               + starts("Machine", text + ".")
               + " || "
               + starts("MyAddress", "<" + text + ":");
     } else {
-      constraint += " || substr(TARGET.Name, -" + bytes("@" + text) + ") == " + literal("@" + text);
+      constraint += " || substr(Name, -" + bytes("@" + text) + ") == " + literal("@" + text);
       if (slotNumber() > 0) {
-        constraint +=
-            " || (TARGET.SlotID == "
-                + slotNumber()
-                + " && TARGET.Machine == "
-                + literal(host())
-                + ")";
+        constraint += " || (SlotID == " + slotNumber() + " && Machine == " + literal(host()) + ")";
       }
     }
     return SlotQuery.of(Expr.parse(constraint), "Name Machine MyAddress SlotID");
@@ -102,7 +97,7 @@ record StartdName(String text) {
   }
 
   static String starts(String attribute, String prefix) {
-    return "substr(TARGET." + attribute + ", 0, " + bytes(prefix) + ") == " + literal(prefix);
+    return "substr(" + attribute + ", 0, " + bytes(prefix) + ") == " + literal(prefix);
   }
 
   static String literal(String value) {

@@ -48,9 +48,8 @@ final class HangUp {
         // Or the daemon came up just now.
         return ask(to, lenient).isPresent() ? symptom : notServed(to, refused.command());
       }
-      Optional<String> id = to.sharedPortId();
-      return id.isPresent() && ask(to.withSharedPortId(SharedPort.SELF), harmless).isPresent()
-          ? gone(id.get())
+      return ask(to.withSharedPortId(SharedPort.SELF), harmless).isPresent()
+          ? to.sharedPortId().map(this::gone).orElseGet(this::noDefaultDaemon)
           : symptom;
     } catch (CodException e) {
       return e.reason() == Reason.SECURITY_MISMATCH || e.reason() == Reason.CANCELLED ? e : symptom;
@@ -89,6 +88,13 @@ final class HangUp {
                     + " collector."
                 : "")
             + " Give the startd's full address, or its name and pool.");
+  }
+
+  private CodException noDefaultDaemon() {
+    return new CodException(
+        Reason.DAEMON_NOT_FOUND,
+        to
+            + " is a shared port, and the address has no sock= to say which daemon behind it is meant.");
   }
 
   private CodException gone(String id) {
