@@ -1,0 +1,141 @@
+package org.condorcod;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.condorcod.Fixtures.anySlot;
+import static org.condorcod.Fixtures.client;
+import static org.condorcod.Fixtures.fails;
+import static org.condorcod.Fixtures.nap;
+import static org.condorcod.Fixtures.sleepers;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import org.condorcod.error.Reason;
+import org.condorcod.testing.Await;
+import org.condorcod.testing.Condor;
+import org.condorcod.testing.Pool;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class RunIT {
+  private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+  private final ByteArrayOutputStream err = new ByteArrayOutputStream();
+
+  private Program program(Path folder, String... command) {
+    return Program.of(List.of(command)).in(folder).relayingTo(out, err);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void argumentsStayTextAndTheStatusComesBack(Condor version) {
+    Pool pool = Pool.shared(version);
+    Path folder = pool.newFolder();
+    List<String> words =
+        List.of("", "it's \"ok\"", "a\nb\n", "$(id) `id` $$(x) *", "C:\\new\\", "\\c%s", "ünï\t-n");
+    List<String> command = new ArrayList<>();
+    command.addAll(List.of("sh", "-c", "printf '[%s]' \"$@\" \"$A\"; pwd >&2; exit 7", "sh"));
+    command.addAll(words);
+    try (CodClient cod = client(pool)) {
+      Program program = program(folder, command.toArray(String[]::new));
+      Outcome outcome = cod.run(anySlot(pool), program.withEnvironment(Map.of("A", "x y;'")));
+      assertThat(outcome.failure()).isEmpty();
+      assertThat(outcome.exitStatus()).hasValue(7);
+    }
+    assertThat(out.toString(UTF_8)).isEqualTo("[" + String.join("][", words) + "][x y;']");
+    assertThat(err.toString(UTF_8)).isEqualTo(folder + "\n");
+    assertThat(folder).isEmptyDirectory();
+    assertThat(pool.claims()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void saysWhyThereIsNoStatus(Condor version) throws IOException {
+    Pool pool = Pool.shared(version);
+    Path folder = pool.newFolder();
+    Path text = Files.writeString(folder.resolve("text"), "not a program");
+    try (CodClient cod = client(pool)) {
+      Map.of("/no/such", "no program", "no-such", "no program", text.toString(), "may execute")
+          .forEach(
+              (name, cause) -> {
+                var failure = cod.run(anySlot(pool), program(folder, name)).failure().orElseThrow();
+                assertThat(failure.reason()).isEqualTo(Reason.JOB_NOT_STARTED);
+                assertThat(failure).hasMessageContaining(cause);
+              });
+      assertThat(cod.run(anySlot(pool), program(folder, "sh", "-c", "kill -9 $$")).exitStatus())
+          .hasValue(137);
+
+      Path unshared = Files.createTempDirectory(Path.of("/var/tmp"), "cod");
+      Outcome outcome = cod.run(anySlot(pool), program(unshared, "touch", folder + "/ran"));
+      Files.delete(unshared);
+      assertThat(folder.resolve("ran")).exists();
+      assertThat(outcome.exitStatus()).isEmpty();
+      assertThat(outcome.failure()).isEmpty();
+    }
+    assertThat(pool.claims()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void relaysAsItComesAndEndsTheJobOnInterrupt(Condor version) throws Exception {
+    Pool pool = Pool.shared(version);
+    String nap = nap();
+    String script = "trap 'echo bye; exit' TERM; echo hello; sleep " + nap + " & wait";
+    try (CodClient cod = client(pool)) {
+      Program program = program(pool.newFolder(), "sh", "-c", script);
+      var run =
+          new FutureTask<>(() -> fails(Reason.CANCELLED, () -> cod.run(anySlot(pool), program)));
+      Thread thread = new Thread(run);
+      thread.start();
+      Await.until("the first line", () -> out.toString(UTF_8).equals("hello\n"));
+      sleepers(nap, 1);
+      thread.interrupt();
+      assertThat(run.get().claimsLeft()).isEmpty();
+    }
+    assertThat(out.toString(UTF_8)).isEqualTo("hello\nbye\n");
+    assertThat(sleepers(nap)).isEmpty();
+    assertThat(pool.claims()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void runsCopiesThatOutliveTheirFirstLease(Condor version) {
+    Pool pool = Pool.shared(version);
+    String script = "printf 'copy '; sleep 6; echo $CONDOR_COD_INDEX; exit $CONDOR_COD_INDEX";
+    try (CodClient cod = client(pool)) {
+      List<Outcome> outcomes =
+          cod.run(
+              anySlot(pool).withLease(Duration.ofSeconds(4)),
+              Spread.of(3),
+              program(pool.newFolder(), "sh", "-c", script));
+      assertThat(outcomes).allMatch(outcome -> outcome.failure().isEmpty());
+      assertThat(outcomes).extracting(o -> o.exitStatus().orElseThrow()).containsExactly(0, 1, 2);
+    }
+    assertThat(out.toString(UTF_8).lines()).containsExactlyInAnyOrder("copy 0", "copy 1", "copy 2");
+    assertThat(pool.claims()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void leaseEndsJobAndClaimWhenTheClientIsGone(Condor version) {
+    Pool pool = Pool.shared(version);
+    String nap = nap();
+    CompletableFuture<Outcome> run;
+    try (CodClient cod = client(pool)) {
+      ClaimRequest request = anySlot(pool).withLease(Duration.ofSeconds(3));
+      Program program = program(pool.newFolder(), "sleep", nap);
+      run = CompletableFuture.supplyAsync(() -> cod.run(request, program));
+      sleepers(nap, 1);
+    }
+    assertThat(run.join().failure().orElseThrow().claimsLeft()).hasSize(1);
+    Await.until("the lease to free the claim", () -> pool.claims().isEmpty());
+    assertThat(sleepers(nap)).isEmpty();
+  }
+}
