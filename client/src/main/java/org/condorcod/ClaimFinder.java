@@ -121,6 +121,20 @@ final class ClaimFinder {
     }
   }
 
+  /** Whether the claim has a job. One hang-up among many polls is no reason to give up. */
+  boolean hasJob(Deadline deadline) {
+    Optional<Sighting> seen;
+    try {
+      seen = look(deadline);
+    } catch (CodException e) {
+      if (e.reason() != Reason.CONNECTION_LOST) {
+        throw e;
+      }
+      seen = look(deadline);
+    }
+    return seen.isPresent() && seen.get().claim().hasJob();
+  }
+
   private Optional<Sighting> lookAt(Startd where, Deadline deadline) {
     String name = "COD" + id.sequence();
     String constraint =

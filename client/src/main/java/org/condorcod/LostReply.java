@@ -52,6 +52,11 @@ final class LostReply {
     }
   }
 
+  /** Whether the connection fell silent, and so may yet deliver the command after the look. */
+  boolean timedOut() {
+    return loss.reason() == Reason.TIMEOUT;
+  }
+
   /** The failure for a command that the look showed to have had no effect. */
   CodException withoutEffect(String finding) {
     return failure(loss.reason(), finding);

@@ -53,15 +53,17 @@ final class Obedience {
    * harmless here: the job has no keyword, ends within moments, and the claim is released.
    */
   static boolean probe(Context context, Startd startd, Sighting seen, Deadline deadline) {
-    try (SecondClaim second = SecondClaim.beside(context, startd, seen, deadline)) {
-      Duration nap = Duration.ofMillis(250);
-      for (int i = 0; i < PROBES; i++, nap = nap.multipliedBy(4)) {
-        second.start(SecondClaim.nap(nap));
-        Boolean obeys = verdict(second);
-        second.awaitEnd();
-        if (obeys != null) {
-          return obeys;
-        }
+    return SecondClaim.beside(context, startd, seen, deadline, second -> probe(startd, second));
+  }
+
+  private static boolean probe(Startd startd, SecondClaim second) {
+    Duration nap = Duration.ofMillis(250);
+    for (int i = 0; i < PROBES; i++, nap = nap.multipliedBy(4)) {
+      second.start(SecondClaim.nap(nap));
+      Boolean obeys = verdict(second);
+      second.awaitEnd();
+      if (obeys != null) {
+        return obeys;
       }
     }
     throw SecondClaim.cannot(startd, SecondClaim.NO_SHELL);

@@ -79,7 +79,11 @@ record Requester(Context context, ClaimRequest request, Deadline deadline) {
    */
   private CodException settle(LostReply lost, Startd startd, long sent, Deadline turn) {
     List<String> suspects = lost.look(turn, List.of(), within -> suspects(startd, sent, within));
-    if (suspects.isEmpty()) {
+    if (suspects.isEmpty() && lost.timedOut()) {
+      return lost.unknown(
+          "The startd shows no new claim of yours, but the request may still be on its way."
+              + " `condor_cod list` will show whether it makes one.");
+    } else if (suspects.isEmpty()) {
       return lost.withoutEffect("The startd shows no new claim of yours. Request again.");
     }
     String fate =

@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
@@ -16,7 +17,7 @@ import org.condorcod.internal.wire.Deadline;
  * A short-lived claim on which we run a shell beside a job. It is on the job's own slot, so that no
  * other slot's batch job is suspended for it.
  */
-final class SecondClaim implements AutoCloseable {
+final class SecondClaim {
   static final String NO_SHELL = "/bin/sh does not run there as a job; see its StarterLog";
 
   private static final Log LOG = Log.of(SecondClaim.class);
@@ -27,11 +28,14 @@ final class SecondClaim implements AutoCloseable {
    */
   private static final Duration LAST_EFFORT = Duration.ofSeconds(2);
 
+  private static final int RELEASE_ATTEMPTS = 3;
+
   private final Startd startd;
   private final ClaimFinder finder;
   private final CondorVersion version;
   private final Deadline deadline;
   private boolean idle = true;
+  private boolean used;
 
   private SecondClaim(ClaimFinder finder, CondorVersion version, Deadline deadline) {
     this.startd = finder.startd(deadline);
@@ -40,7 +44,42 @@ final class SecondClaim implements AutoCloseable {
     this.deadline = deadline;
   }
 
-  static SecondClaim beside(Context context, Startd startd, Sighting job, Deadline deadline) {
+  /**
+   * Takes the claim, does the work on it and releases it, all within the deadline. If the claim
+   * stays, a failure of the work names it.
+   */
+  static <T> T beside(
+      Context context,
+      Startd startd,
+      Sighting job,
+      Deadline deadline,
+      Function<SecondClaim, T> work) {
+    SecondClaim second = request(context, startd, job, LostReply.cutOff(deadline));
+    T result;
+    try {
+      result = work.apply(second);
+    } catch (CodException e) {
+      CodException failure = second.used ? afterSignal(e) : e;
+      throw second.release(deadline.atMost(LAST_EFFORT))
+          ? failure
+          : failure.withClaimsLeft(List.of(second.finder.id().toString()));
+    }
+    second.release(deadline);
+    return result;
+  }
+
+  /** A failure that would promise that the job is as it was, when a signal may have reached it. */
+  static CodException afterSignal(CodException failure) {
+    if (failure.reason() != Reason.CONNECTION_LOST && failure.reason() != Reason.UNREACHABLE) {
+      return failure;
+    }
+    String message = failure.getMessage() + "\nThe job may have been signalled. Try again.";
+    var unknown = new CodException(Reason.OUTCOME_UNKNOWN, message, failure);
+    return failure.startd().map(unknown::withStartd).orElse(unknown);
+  }
+
+  private static SecondClaim request(
+      Context context, Startd startd, Sighting job, Deadline deadline) {
     if (!context.signalJobs()) {
       throw cannot(startd, "signalling through a second claim is switched off");
     }
@@ -95,6 +134,7 @@ final class SecondClaim implements AutoCloseable {
   void start(Job job) {
     ClassAd.Builder ad = Activation.adFor(job, startd.user(deadline), version);
     idle = false;
+    used = true;
     startd.call(CaCommand.CA_ACTIVATE_CLAIM.on(finder.id(), ad), deadline);
   }
 
@@ -108,49 +148,50 @@ final class SecondClaim implements AutoCloseable {
 
   void awaitEnd() {
     if (!hasEnded(deadline)) {
-      throw startd
-          .failure(Reason.TIMEOUT, "The time ran out while the job was being signalled.")
-          .withClaimsLeft(List.of(finder.id().toString()));
+      throw startd.failure(Reason.TIMEOUT, "The time ran out while the job was being signalled.");
     }
   }
 
   private boolean hasEnded(Deadline within) {
-    idle =
-        Polling.until(within, () -> finder.look(within).filter(s -> s.claim().hasJob()).isEmpty());
+    idle = Polling.until(within, () -> !finder.hasJob(within));
     return idle;
   }
 
-  /** Releasing under a live job would leave the slot's batch job suspended for good. */
-  @Override
-  public void close() {
+  /** Whether the claim is gone. Its release is safe to repeat, and so is worth a few attempts. */
+  private boolean release(Deadline by) {
     boolean interrupted = Thread.interrupted();
-    Deadline within =
-        idle && !interrupted && deadline.remaining().compareTo(LAST_EFFORT) > 0
-            ? deadline
-            : Deadline.after(LAST_EFFORT);
     try {
-      if (idle || hasEnded(within)) {
-        startd.call(CaCommand.CA_RELEASE_CLAIM.on(finder.id(), Vacate.FAST), within);
-      } else {
-        leaveToLease();
-      }
-    } catch (CodException e) {
-      if (e.reason() != Reason.CLAIM_NOT_FOUND) {
-        leaveToLease();
+      for (int left = RELEASE_ATTEMPTS; left > 0 && !by.expired(); left--) {
+        Deadline within = interrupted ? by.atMost(LAST_EFFORT) : by;
+        if (tryRelease(left > 1 ? Requester.halfOf(within) : within)) {
+          return true;
+        }
+        interrupted |= Thread.interrupted();
       }
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
     }
-  }
-
-  private void leaveToLease() {
     LOG.warn(
         "The second claim "
             + finder.id()
             + " is left to its lease of "
             + LEASE.toSeconds()
             + " seconds.");
+    return false;
+  }
+
+  /** Releasing under a live job would leave the slot's batch job suspended for good. */
+  private boolean tryRelease(Deadline within) {
+    try {
+      if (!idle && !hasEnded(within)) {
+        return false;
+      }
+      startd.call(CaCommand.CA_RELEASE_CLAIM.on(finder.id(), Vacate.FAST), within);
+      return true;
+    } catch (CodException e) {
+      return e.reason() == Reason.CLAIM_NOT_FOUND;
+    }
   }
 }

@@ -41,10 +41,15 @@ record Signaller(Context context, ClaimFinder finder, Sighting seen, Deadline de
 
   /** Returns once the startd has seen the job end. */
   void end(Vacate how) {
-    try (SecondClaim second = SecondClaim.beside(context, startd(), seen, deadline)) {
-      Duration grace = how == Vacate.FAST ? Duration.ZERO : context.graceWithin(deadline);
-      second.time(script("end", second, Duration.ZERO, Duration.ZERO, grace));
-    }
+    SecondClaim.beside(
+        context,
+        startd(),
+        seen,
+        deadline,
+        second -> {
+          Duration grace = how == Vacate.FAST ? Duration.ZERO : context.graceWithin(deadline);
+          return second.time(script("end", second, Duration.ZERO, Duration.ZERO, grace));
+        });
     Polling.until(Requester.halfOf(deadline).atMost(LONGER_BY), () -> !jobIsAlive());
     if (jobIsAlive()) {
       throw SecondClaim.cannot(startd(), OUT_OF_REACH);
@@ -52,22 +57,24 @@ record Signaller(Context context, ClaimFinder finder, Sighting seen, Deadline de
   }
 
   private boolean ask(String action) {
-    try (SecondClaim second = SecondClaim.beside(context, startd(), seen, deadline)) {
-      Duration dryRun =
-          second.time(script("find", second, Duration.ZERO, Duration.ZERO, Duration.ZERO));
-      Duration pause = dryRun.multipliedBy(3);
-      pause = pause.compareTo(SHORTEST_PAUSE) < 0 ? SHORTEST_PAUSE : pause;
-      Duration refusal = pause.multipliedBy(2).plus(LONGER_BY);
-      Duration took = second.time(script(action, second, pause, refusal, Duration.ZERO));
-      if (took.compareTo(refusal) >= 0) {
-        throw SecondClaim.cannot(startd(), OUT_OF_REACH);
-      }
-      // A script that never ran also ends at once.
-      if (took.compareTo(pause) < 0 && second.time(SecondClaim.nap(pause)).compareTo(pause) < 0) {
-        throw SecondClaim.cannot(startd(), SecondClaim.NO_SHELL);
-      }
-      return took.compareTo(pause) >= 0;
+    return SecondClaim.beside(context, startd(), seen, deadline, second -> ask(action, second));
+  }
+
+  private boolean ask(String action, SecondClaim second) {
+    Duration dryRun =
+        second.time(script("find", second, Duration.ZERO, Duration.ZERO, Duration.ZERO));
+    Duration pause = dryRun.multipliedBy(3);
+    pause = pause.compareTo(SHORTEST_PAUSE) < 0 ? SHORTEST_PAUSE : pause;
+    Duration refusal = pause.multipliedBy(2).plus(LONGER_BY);
+    Duration took = second.time(script(action, second, pause, refusal, Duration.ZERO));
+    if (took.compareTo(refusal) >= 0) {
+      throw SecondClaim.cannot(startd(), OUT_OF_REACH);
     }
+    // A script that never ran also ends at once.
+    if (took.compareTo(pause) < 0 && second.time(SecondClaim.nap(pause)).compareTo(pause) < 0) {
+      throw SecondClaim.cannot(startd(), SecondClaim.NO_SHELL);
+    }
+    return took.compareTo(pause) >= 0;
   }
 
   private Job script(
@@ -84,7 +91,11 @@ record Signaller(Context context, ClaimFinder finder, Sighting seen, Deadline de
   }
 
   private boolean jobIsAlive() {
-    return finder.look(deadline).filter(now -> now.claim().hasJob()).isPresent();
+    try {
+      return finder.hasJob(deadline);
+    } catch (CodException e) {
+      throw SecondClaim.afterSignal(e);
+    }
   }
 
   /** In a sound startd's words, which scripts may look for. */
