@@ -1,0 +1,72 @@
+package org.condorcod.stress;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What a {@link Relay} does to one frame, and so to its connection.
+ *
+ * @param frame counts from 0 those that go that way, over all of a call's connections
+ */
+record Mishap(Kind kind, Way way, int frame, Place place) {
+  enum Kind {
+    /** Both ends are hung up on. */
+    CUT,
+    /**
+     * The client hears no more. The startd is hung up on: it has one thread, and would keep every
+     * other case waiting.
+     */
+    STALL,
+    /** As a stall, but the client gets a byte now and then, and never the frame's last. */
+    DRIP,
+    /**
+     * Both ends are kept waiting, and the frame arrives once the relay is told so. Nothing follows
+     * it.
+     */
+    DELAY
+  }
+
+  enum Way {
+    TO_STARTD,
+    TO_CLIENT
+  }
+
+  enum Place {
+    BEFORE,
+    IN_HEADER,
+    IN_BODY,
+    AFTER;
+
+    int in(int frameBytes) {
+      return switch (this) {
+        case BEFORE -> 0;
+        case IN_HEADER -> 2;
+        case IN_BODY -> (Relay.HEADER_BYTES + frameBytes) / 2;
+        case AFTER -> frameBytes;
+      };
+    }
+  }
+
+  /** Each of those kinds, at each place of each frame that the relay has carried. */
+  static List<Mishap> everywhere(Relay rehearsal, Kind... kinds) {
+    List<Mishap> all = new ArrayList<>();
+    for (Kind kind : kinds) {
+      for (Way way : Way.values()) {
+        for (int frame = 0; frame < rehearsal.frames(way); frame++) {
+          for (Place place : Place.values()) {
+            // To a client, any other drip is a stall.
+            if (kind != Kind.DRIP || (way == Way.TO_CLIENT && place != Place.AFTER)) {
+              all.add(new Mishap(kind, way, frame, place));
+            }
+          }
+        }
+      }
+    }
+    return all;
+  }
+
+  @Override
+  public String toString() {
+    return kind + " " + place + " frame " + frame + " " + way;
+  }
+}

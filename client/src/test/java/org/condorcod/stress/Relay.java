@@ -1,0 +1,197 @@
+package org.condorcod.stress;
+
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import org.condorcod.Target;
+import org.condorcod.id.DaemonAddress;
+import org.condorcod.stress.Mishap.Way;
+
+/**
+ * Stands on loopback in front of a startd's shared port, and carries frames until one goes wrong.
+ */
+final class Relay implements AutoCloseable {
+  static final int HEADER_BYTES = 5;
+  private static final long DRIP_MILLIS = 100;
+
+  private final DaemonAddress startd;
+  private final ServerSocket listener;
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+  private final CompletableFuture<Void> struck = new CompletableFuture<>();
+  private final CountDownLatch delayOver = new CountDownLatch(1);
+  private final AtomicIntegerArray frames = new AtomicIntegerArray(Way.values().length);
+  private volatile Mishap mishap;
+  private volatile boolean bytewise;
+
+  Relay(String startd) {
+    this.startd = DaemonAddress.parse(startd);
+    try {
+      listener = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    threads.execute(this::accept);
+  }
+
+  Target target() {
+    DaemonAddress port = DaemonAddress.parse("127.0.0.1:" + listener.getLocalPort());
+    return Target.address(port.withSharedPortId(startd.sharedPortId().orElseThrow()));
+  }
+
+  /** Starts to count frames anew, with this in store for one of them; null for none. */
+  void arm(Mishap next) {
+    for (Way way : Way.values()) {
+      frames.set(way.ordinal(), 0);
+    }
+    mishap = next;
+  }
+
+  /**
+   * Sends each byte in a packet of its own, but for a connection's first frame. The shared port
+   * peeks at that without waiting for it, and would misroute the connection (daemon_command.cpp).
+   */
+  void bytewise() {
+    bytewise = true;
+  }
+
+  void endDelay() {
+    delayOver.countDown();
+  }
+
+  int frames(Way way) {
+    return frames.get(way.ordinal());
+  }
+
+  CompletableFuture<Void> struck() {
+    return struck;
+  }
+
+  private void accept() {
+    try {
+      while (true) {
+        Socket client = tracked(listener.accept());
+        var link =
+            new Link(client, tracked(new Socket(InetAddress.getLoopbackAddress(), startd.port())));
+        threads.execute(() -> link.carry(Way.TO_STARTD));
+        threads.execute(() -> link.carry(Way.TO_CLIENT));
+      }
+    } catch (IOException closed) {
+      // The relay has been closed.
+    }
+  }
+
+  private Socket tracked(Socket socket) throws IOException {
+    sockets.add(socket);
+    socket.setTcpNoDelay(true);
+    return socket;
+  }
+
+  @Override
+  public void close() {
+    quietly(listener);
+    sockets.forEach(Relay::quietly);
+    threads.shutdownNow();
+  }
+
+  private static void quietly(AutoCloseable socket) {
+    try {
+      socket.close();
+    } catch (Exception ignored) {
+      // It is closed all the same.
+    }
+  }
+
+  private final class Link {
+    private final Socket client;
+    private final Socket daemon;
+    private volatile boolean opened;
+    private volatile boolean stalled;
+
+    Link(Socket client, Socket daemon) {
+      this.client = client;
+      this.daemon = daemon;
+    }
+
+    void carry(Way way) {
+      Socket from = way == Way.TO_STARTD ? client : daemon;
+      Socket to = way == Way.TO_STARTD ? daemon : client;
+      try {
+        var in = new DataInputStream(from.getInputStream());
+        while (!stalled) {
+          pass(readFrame(in), way, to.getOutputStream());
+        }
+      } catch (IOException | InterruptedException ended) {
+        if (!stalled) {
+          passOnTheEnd(to);
+        }
+      }
+    }
+
+    private static byte[] readFrame(DataInputStream in) throws IOException {
+      byte[] header = new byte[HEADER_BYTES];
+      in.readFully(header);
+      int length = ByteBuffer.wrap(header).getInt(1);
+      byte[] frame = Arrays.copyOf(header, HEADER_BYTES + length);
+      in.readFully(frame, HEADER_BYTES, length);
+      return frame;
+    }
+
+    private void pass(byte[] frame, Way way, OutputStream out)
+        throws IOException, InterruptedException {
+      int number = frames.getAndIncrement(way.ordinal());
+      Mishap due = mishap;
+      if (due == null || due.way() != way || due.frame() != number) {
+        write(out, frame, bytewise && opened ? 1 : frame.length);
+        opened = true;
+        return;
+      }
+      int at = due.place().in(frame.length);
+      stalled = true;
+      out.write(frame, 0, at);
+      struck.complete(null);
+      switch (due.kind()) {
+        case CUT -> List.of(daemon, client).forEach(Relay::quietly);
+        case STALL -> daemon.close();
+        case DRIP -> {
+          daemon.close();
+          for (; at < frame.length - 1; at++) {
+            Thread.sleep(DRIP_MILLIS);
+            out.write(frame[at]);
+          }
+        }
+        case DELAY -> {
+          delayOver.await();
+          out.write(frame, at, frame.length - at);
+        }
+      }
+    }
+
+    private void write(OutputStream out, byte[] frame, int step) throws IOException {
+      for (int at = 0; at < frame.length && !stalled; at += step) {
+        out.write(frame, at, step);
+      }
+    }
+
+    private static void passOnTheEnd(Socket to) {
+      try {
+        to.shutdownOutput();
+      } catch (IOException closed) {
+        // That end has gone too.
+      }
+    }
+  }
+}

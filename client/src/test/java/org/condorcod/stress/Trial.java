@@ -1,0 +1,98 @@
+package org.condorcod.stress;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.condorcod.CodClient;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.id.ClaimId;
+import org.condorcod.stress.Errand.Scene;
+
+/** One call through a relay, and what must hold after it. */
+final class Trial {
+  /** The shortest that still leaves the library its whole time for a look after a lost reply. */
+  private static final Duration TIMEOUT = Duration.ofSeconds(8);
+
+  /** For a loaded machine. A stall never ends, so any bound shows that the deadline ended it. */
+  private static final Duration SLACK = Duration.ofSeconds(5);
+
+  private final Errand errand;
+  private final boolean resumed;
+  private final Mishap mishap;
+  private ClaimId id;
+  private CodException failure;
+
+  /** With no mishap, the call must succeed. */
+  Trial(Errand errand, boolean resumed, Mishap mishap) {
+    this.errand = errand;
+    this.resumed = resumed;
+    this.mishap = mishap;
+  }
+
+  void run(Lane lane, Relay relay) {
+    try (CodClient cod = lane.newClient()) {
+      if (resumed) {
+        cod.claim(lane.set(Scene.IDLE), relay.target()).release();
+      }
+      id = lane.set(errand.before);
+      relay.arm(mishap);
+      long start = System.nanoTime();
+      try {
+        id =
+            errand.run(
+                mishap == null ? cod : cod.withTimeout(TIMEOUT), relay.target(), id, lane.job());
+      } catch (CodException e) {
+        failure = e;
+      }
+      if (mishap != null) {
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(TIMEOUT.plus(SLACK));
+      }
+      checkReason();
+      checkClaims(lane);
+      checkEffect(lane.scene(id));
+    } finally {
+      lane.clear();
+    }
+  }
+
+  private void checkReason() {
+    if (failure != null) {
+      if (mishap == null) {
+        throw new AssertionError(this);
+      }
+      Reason plain = mishap.kind() == Mishap.Kind.CUT ? Reason.CONNECTION_LOST : Reason.TIMEOUT;
+      assertThat(failure.reason()).as("the reason").isIn(plain, Reason.OUTCOME_UNKNOWN);
+    }
+  }
+
+  private void checkClaims(Lane lane) {
+    List<String> toldOf = new ArrayList<>(failure == null ? List.of() : failure.claimsLeft());
+    if (id != null) {
+      toldOf.add(id.toString());
+    }
+    List<String> there = lane.claims().stream().map(claim -> claim.id().toString()).toList();
+    assertThat(there).as("claims that the caller was told of").isSubsetOf(toldOf);
+    if (errand == Errand.REQUEST && failure != null && failure.reason() != Reason.OUTCOME_UNKNOWN) {
+      assertThat(there).as("claims of a request said to have had no effect").isEmpty();
+    }
+  }
+
+  private void checkEffect(Scene scene) {
+    if (failure == null) {
+      assertThat(scene).as("the effect of a success").isEqualTo(errand.after);
+    } else if (failure.reason() == Reason.CONNECTION_LOST) {
+      // A release ends the job first, and may be cut off after that.
+      Scene halfWay = errand == Errand.RELEASE_RUNNING ? Scene.IDLE : errand.before;
+      assertThat(scene).as("the effect of a lost connection").isIn(errand.before, halfWay);
+    }
+  }
+
+  @Override
+  public String toString() {
+    String outcome = failure == null ? "success" : failure.reason() + ": " + failure.getMessage();
+    return errand + (resumed ? ", resumed, " : ", fresh, ") + mishap + " => " + outcome;
+  }
+}

@@ -1,0 +1,70 @@
+package org.condorcod.stress;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Runs trials so that only their waiting overlaps: each starts once the one before has met its
+ * mishap. So they do not take from each other the time that their deadlines allow.
+ */
+final class Trials {
+  private final BlockingQueue<Lane> free;
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final List<CompletableFuture<Void>> started = new ArrayList<>();
+  private final Queue<String> failures = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger struck = new AtomicInteger();
+
+  Trials(List<Lane> lanes) {
+    free = new LinkedBlockingQueue<>(lanes);
+  }
+
+  /** Every mishap of those kinds that can befall the errand, learned from a run with none. */
+  List<Mishap> mishapsOf(Errand errand, boolean resumed, Mishap.Kind... kinds)
+      throws InterruptedException {
+    Lane lane = free.take();
+    try (Relay relay = lane.newRelay()) {
+      new Trial(errand, resumed, null).run(lane, relay);
+      return Mishap.everywhere(relay, kinds);
+    } finally {
+      free.add(lane);
+    }
+  }
+
+  void start(Trial trial) throws InterruptedException {
+    Lane lane = free.take();
+    Relay relay = lane.newRelay();
+    var run = CompletableFuture.runAsync(() -> run(trial, lane, relay), threads);
+    started.add(run);
+    CompletableFuture.anyOf(relay.struck(), run).join();
+  }
+
+  void assertAllPass() {
+    started.forEach(CompletableFuture::join);
+    threads.shutdown();
+    System.out.println(started.size() + " trials, of which " + struck + " met their mishap");
+    assertThat(String.join("\n\n", failures)).as(failures.size() + " failed trials").isEmpty();
+    // A call that polls may end in fewer frames than its rehearsal took.
+    assertThat(struck.get()).isGreaterThan(started.size() * 3 / 4);
+  }
+
+  private void run(Trial trial, Lane lane, Relay relay) {
+    try (relay) {
+      trial.run(lane, relay);
+    } catch (AssertionError | RuntimeException e) {
+      failures.add(trial + "\n  but " + e);
+    } finally {
+      struck.addAndGet(relay.struck().isDone() ? 1 : 0);
+      free.add(lane);
+    }
+  }
+}
