@@ -33,7 +33,7 @@ final class StubOptions {
       Option.value(
           "cipher",
           "CIPHER",
-          "Offer only AES, BLOWFISH or 3DES. Append ,no-encryption or ,no-integrity to do without.");
+          "Offer only AES, BLOWFISH or 3DES; as in 3DES,no-encryption,no-integrity for less.");
   private static final Option SESSION_IN_IDS =
       Option.value(
           "session-in-ids",

@@ -34,14 +34,14 @@ class GrpcurlIT {
       String example = blocks.get(1).replace("127.0.0.1:50051", address);
       String more =
           """
-          echo "afterwards:$(cod ListClaims '')."
-          cod ReleaseClaim "claim_id: $id" 2>&1 || true
+          echo "afterwards:$(echo '{}' | cod ListClaims)."
+          printf '{"claim_id": %%s}' "$id" | cod ReleaseClaim 2>&1 || true
           grpcurl -plaintext -expand-headers -H 'authorization: Bearer ${COD_TOKEN}' %s list
           """;
       assertThat(shell(dir, example + more.formatted(address)).outOrFail())
           .containsSubsequence(
               "CLAIM_STATE_RUNNING",
-              "released: true",
+              "\"released\": true",
               "afterwards:.",
               "Code: NotFound",
               "CLAIM_NOT_FOUND",

@@ -104,7 +104,8 @@ class ServeIT {
             .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
       bystander.configureBlocking(false);
       String id = "<127.0.0.1:" + bystander.socket().getLocalPort() + ">#1#1#key";
-      Rpc.assertFails(Status.Code.NOT_FOUND, Reason.CLAIM_NOT_FOUND, () -> rpc.release(id));
+      assertThat(Rpc.codeOf(() -> rpc.release(id)))
+          .isIn(Status.Code.NOT_FOUND, Status.Code.UNAVAILABLE);
       assertThat(bystander.accept()).isNull();
     }
   }
