@@ -67,8 +67,7 @@ class BrokenConnectionIT {
       for (boolean resumed : List.of(false, true)) {
         List<Mishap> mishaps = trials.mishapsOf(errand, resumed, CUT, STALL, DRIP);
         Collections.shuffle(mishaps, seeded);
-        int count = errand == Errand.REQUEST ? mishaps.size() : Math.min(SAMPLE, mishaps.size());
-        for (Mishap mishap : mishaps.subList(0, count)) {
+        for (Mishap mishap : mishaps.subList(0, Math.min(share(errand), mishaps.size()))) {
           trials.start(new Trial(errand, resumed, mishap));
         }
       }
@@ -122,6 +121,14 @@ class BrokenConnectionIT {
     } finally {
       lane.clear();
     }
+  }
+
+  /** A request has the most at stake, and a job costs about ten times what the others do. */
+  private static int share(Errand errand) {
+    if (errand == Errand.REQUEST) {
+      return Integer.MAX_VALUE;
+    }
+    return errand.before.hasJob() || errand.after.hasJob() ? SAMPLE : 10 * SAMPLE;
   }
 
   private Lane byFs(Condor version) {

@@ -10,12 +10,13 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 import org.condorcod.Target;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.stress.Mishap.Way;
@@ -33,7 +34,7 @@ final class Relay implements AutoCloseable {
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private final CompletableFuture<Void> struck = new CompletableFuture<>();
   private final CountDownLatch delayOver = new CountDownLatch(1);
-  private final AtomicIntegerArray frames = new AtomicIntegerArray(Way.values().length);
+  private final Map<Way, Integer> frames = new ConcurrentHashMap<>();
   private volatile Mishap mishap;
   private volatile boolean bytewise;
 
@@ -54,9 +55,7 @@ final class Relay implements AutoCloseable {
 
   /** Starts to count frames anew, with this in store for one of them; null for none. */
   void arm(Mishap next) {
-    for (Way way : Way.values()) {
-      frames.set(way.ordinal(), 0);
-    }
+    frames.clear();
     mishap = next;
   }
 
@@ -73,7 +72,7 @@ final class Relay implements AutoCloseable {
   }
 
   int frames(Way way) {
-    return frames.get(way.ordinal());
+    return frames.getOrDefault(way, 0);
   }
 
   CompletableFuture<Void> struck() {
@@ -152,7 +151,7 @@ final class Relay implements AutoCloseable {
 
     private void pass(byte[] frame, Way way, OutputStream out)
         throws IOException, InterruptedException {
-      int number = frames.getAndIncrement(way.ordinal());
+      int number = frames.merge(way, 1, Integer::sum) - 1;
       Mishap due = mishap;
       if (due == null || due.way() != way || due.frame() != number) {
         write(out, frame, bytewise && opened ? 1 : frame.length);
