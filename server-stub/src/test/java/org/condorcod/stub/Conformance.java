@@ -9,8 +9,6 @@ import static org.condorcod.stub.RawClient.succeeded;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.condorcod.Job;
@@ -24,8 +22,6 @@ import org.condorcod.internal.wire.Command;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Processes;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -33,29 +29,7 @@ import org.junit.jupiter.api.Test;
  * the stub cannot drift. Where versions differ, or a startd that loses jobs differs from a sound
  * one, the test says how.
  */
-abstract class Conformance {
-  private final Sleeper sleeper = new Sleeper();
-  private final List<String> claimed = new ArrayList<>();
-  private Subject startd;
-  private RawClient cod;
-
-  /** The startd to test. One that is {@code expendable} may be crashed. */
-  abstract Subject subject(boolean expendable);
-
-  @BeforeEach
-  void connect() {
-    startd = subject(false);
-    cod = startd.client("coduser");
-  }
-
-  @AfterEach
-  void leaveNoClaim() {
-    sleeper.kill();
-    claimed.forEach(id -> cod.send("RELEASE", id));
-    cod.close();
-    startd.stop().run();
-  }
-
+abstract class Conformance extends ConformanceFixture {
   @Test
   void grantsAClaimWithTheSlotsAd() {
     ClassAd grant = succeeded(cod.request("Requirements = TARGET.SlotID == 2"));
@@ -361,56 +335,5 @@ abstract class Conformance {
     try (Connection connection = cod.begin(Command.DELEGATE_GSI_CRED_STARTD, null)) {
       assertThat(connection.channel().getInt()).isZero();
     }
-  }
-
-  private String claim(String... lines) {
-    String id = cod.claim(lines);
-    claimed.add(id);
-    return id;
-  }
-
-  private String running() {
-    return running(sleeper.job());
-  }
-
-  private String stubborn() {
-    return running(sleeper.script("trap '' TERM; exec nap"));
-  }
-
-  private String running(Job job) {
-    String id = claim();
-    succeeded(cod.activate(id, job.ad()));
-    sleeper.awaitAsleep(1);
-    return id;
-  }
-
-  private void startKeywordJob(RawClient client, String id, String... lines) {
-    ClassAd.Builder job = ClassAd.ofLines(List.of(lines)).toBuilder();
-    job.set("JobKeyword", "NAP").set("HasJobAd", true).set("Arguments", sleeper.seconds());
-    succeeded(client.activate(id, job.build()));
-    sleeper.awaitAsleep(1);
-  }
-
-  /** Returns the job's user log. */
-  private String runToEnd(Job job) {
-    String id = claim();
-    Path log = startd.folder().resolve("log" + claimed.size());
-    succeeded(cod.activate(id, job.toBuilder().userLog(log.toString()).build().ad()));
-    cod.awaitState(id, "Idle");
-    return Subject.read(log);
-  }
-
-  private void assertUnanswered(Connection pending, String id) {
-    assertThat(pending.channel().awaitInput(Duration.ofMillis(300))).isFalse();
-    cod.awaitState(id, startd.losesJobs() ? "Running" : "Vacating");
-    assertThat(sleeper.processes()).hasSize(1);
-  }
-
-  private void assertWrongState(String verb, String id, String words) {
-    assertRefused(cod.send(verb, id), "InvalidState", words);
-  }
-
-  private static void assertLastState(ClassAd reply, String state) {
-    assertThat(succeeded(reply).string("LastClaimState")).contains(state);
   }
 }
