@@ -115,6 +115,8 @@ final class ClaimCommands {
     Sighting seen = finder.find(deadline);
     if (seen.kind() == ClaimKind.BATCH) {
       return batch(seen).release();
+    } else if (!seen.claim().hasJob()) {
+      return release.send(ClaimState.IDLE, how, pending -> endUnexpectedJob(pending, how));
     } else if (!needsSignals(seen)) {
       return release.send(seen.state(), how, pending -> {});
     }
@@ -131,11 +133,27 @@ final class ClaimCommands {
     }
   }
 
+  /** Another process may have activated the claim since we took it to be idle. */
   private void endUnexpectedJob(Startd.Pending release, Vacate how) {
-    if (!release.answeredWithin(IDLE_RELEASE)) {
-      Optional<Sighting> seen = finder.look(deadline);
+    Optional<Sighting> seen;
+    try {
+      boolean answered = release.answeredWithin(IDLE_RELEASE);
+      seen = answered ? Optional.empty() : finder.look(Requester.halfOf(deadline));
+    } catch (CodException e) {
+      return; // The wait for the reply meets the same trouble, and settles it.
+    }
+    try {
       if (seen.isPresent() && needsSignals(seen.get())) {
         signaller(seen.get()).end(how);
+      }
+    } catch (CodException e) {
+      if (e.reason() != Reason.CLAIM_NOT_FOUND) {
+        throw startd()
+            .failure(
+                Reason.JOB_CONTROL_FAILED,
+                "A job began on the claim just as it was released, and runs on without it: "
+                    + e.getMessage().lines().findFirst().orElse("")
+                    + "\nEnd it on its machine.");
       }
     }
   }

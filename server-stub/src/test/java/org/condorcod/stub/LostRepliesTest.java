@@ -125,6 +125,20 @@ class LostRepliesTest {
   }
 
   @Test
+  void unansweredReleaseOfJobIsSettledWhileTheConnectionIsOpen() {
+    stub.inject(Fault.dropReply().on(RELEASE));
+    try (Sleeper sleeper = new Sleeper();
+        CodClient brisk = stub.client().grace(Duration.ofMillis(300)).build()) {
+      Claim claim = brisk.request(request);
+      claim.activate(sleeper.job());
+      sleeper.awaitAsleep(1);
+      assertThat(claim.release().string("LastClaimState")).contains("Running");
+      assertThat(sleeper.processes()).isEmpty();
+    }
+    assertThat(stub.claims()).isEmpty();
+  }
+
+  @Test
   void oneFailedReleaseDoesNotStopTheOthers() {
     cod.request(request, Spread.of(3));
     stub.inject(Fault.refuse(Phase.REQUEST).on(RELEASE));
