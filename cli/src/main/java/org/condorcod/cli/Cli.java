@@ -44,7 +44,11 @@ final class Cli {
       verb = verb(args.get(0));
       return call(program + " " + verb, args.subList(1, args.size()));
     }
-    if (verb == null && (args.isEmpty() || !asksAboutProgram(args.get(0)))) {
+    if (verb == null && args.isEmpty()) {
+      Help.show(null, shell, shell.err(), false);
+      return 1;
+    }
+    if (verb == null && !asksAboutProgram(args.get(0))) {
       throw Failure.usage("Name a command first, and then its options.");
     }
     return call(program, args);

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +43,7 @@ final class Help {
   }
 
   private static CommandSpec describe(Syntax syntax, String name, String summary) {
-    CommandSpec spec = syntax.toSpec(false);
+    CommandSpec spec = syntax.describe();
     spec.usageMessage()
         .width(WIDTH)
         .longOptionsMaxWidth(34)
@@ -74,14 +73,15 @@ final class Help {
 
   /** The short form, to follow a usage error. */
   static List<String> reminder(@Nullable Verb verb) {
-    List<String> lines = new ArrayList<>();
-    if (verb == null) {
-      lines.addAll(commandLine().getUsageMessage(Ansi.OFF).lines().toList());
-    } else {
-      lines.add("Usage: " + Cli.NAME + " " + verb + " " + verb.load().syntax().synopsis());
-      lines.add("'" + Cli.NAME + " " + verb + " --help' lists the options, with examples.");
-    }
-    return lines;
+    String name = verb == null ? Cli.NAME : Cli.NAME + " " + verb;
+    Syntax syntax = verb == null ? topLevel() : verb.load().syntax();
+    return List.of(
+        "Usage: " + name + " " + syntax.synopsis(),
+        "'"
+            + name
+            + " --help' lists the "
+            + (verb == null ? "commands" : "options")
+            + ", with examples.");
   }
 
   /** Prints two lines in the shape of the original's. */

@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.condorcod.Claim;
 import org.condorcod.CodClient;
 import org.condorcod.Target;
+import org.condorcod.error.CodException;
 import org.condorcod.id.ClaimId;
 
 /** The options that say which claim. */
@@ -38,14 +39,27 @@ final class IdOptions {
     }
     if (call.has(ID)) {
       String text = call.text(ID).orElseThrow();
-      return isFile(call, text) ? ClaimId.read(call.path(ID).orElseThrow()) : ClaimId.parse(text);
+      if (isFile(call, text)) {
+        return ClaimId.read(call.path(ID).orElseThrow());
+      }
+      return text.contains("#") || text.isEmpty()
+          ? ClaimId.parse(text)
+          : parse(text, "Nor is there a file of that name.");
     }
     Optional<String> inherited = call.shell().variable(VARIABLE);
     if (inherited.isEmpty()) {
       throw Failure.usage("You must specify a ClaimID with -id for " + call.name())
           .advise("It can also come from --id-file FILE, or from $" + VARIABLE + ".");
     }
-    return ClaimId.parse(inherited.get());
+    return parse(inherited.get(), "That id came from $" + VARIABLE + ".");
+  }
+
+  private static ClaimId parse(String text, String hint) {
+    try {
+      return ClaimId.parse(text);
+    } catch (CodException e) {
+      throw Failure.of(e).advise(hint);
+    }
   }
 
   /** No id is without a '#', so a file's name cannot be taken for one. */

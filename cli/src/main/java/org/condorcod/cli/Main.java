@@ -9,7 +9,9 @@ public final class Main {
 
   /** Runs the command, and ends the process with its status. */
   public static void main(String[] args) {
-    System.setProperty("picocli.disable.closures", "true"); // or it searches each jar for Groovy
+    // Picocli would search each jar for Groovy, and load converters for types that no option has.
+    System.setProperty("picocli.disable.closures", "true");
+    System.setProperty("picocli.converters.excludes", "java.(sql|time).*");
     Signals signals = Signals.ofProcess();
     int status = 1;
     try {

@@ -7,6 +7,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,21 +34,33 @@ final class Output {
 
   /** Prints a result in one piece. An interrupt ends the wait for a reader who never reads. */
   void print(List<String> lines) {
+    boolean interruptedBefore = Thread.interrupted(); // which is no reason to withhold a result
     try {
-      if (stream instanceof FileOutputStream file) {
-        ByteBuffer bytes = ByteBuffer.wrap(joined(lines).getBytes(UTF_8));
-        while (bytes.hasRemaining()) {
-          file.getChannel().write(bytes);
-        }
-      } else {
-        stream.write(joined(lines).getBytes(UTF_8));
-      }
+      write(joined(lines).getBytes(UTF_8));
+    } catch (ClosedByInterruptException e) {
+      throw new CodException(
+          Reason.CANCELLED, "Interrupted while standard output was not being read.", e);
     } catch (IOException e) {
-      String cause = e.getMessage() == null ? "interrupted" : e.getMessage();
       throw new CodException(
           Reason.FILE_ERROR,
-          "Cannot write to standard output: " + cause + ". Check where it is redirected to.",
+          "Cannot write to standard output: "
+              + e.getMessage()
+              + ". Check where it is redirected to.",
           e);
+    } finally {
+      if (interruptedBefore) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private void write(byte[] bytes) throws IOException {
+    if (stream instanceof FileOutputStream file) {
+      for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
+        file.getChannel().write(rest);
+      }
+    } else {
+      stream.write(bytes);
     }
   }
 

@@ -19,7 +19,7 @@ final class Parser {
    */
   static ParseResult parse(String name, Syntax syntax, List<String> args) {
     try {
-      return new CommandLine(syntax.toSpec(true)).parseArgs(args.toArray(new String[0]));
+      return new CommandLine(syntax.toParse(args)).parseArgs(args.toArray(new String[0]));
     } catch (ParameterException e) {
       throw complaint(name + ": ", syntax, e);
     }

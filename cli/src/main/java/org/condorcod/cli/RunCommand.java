@@ -67,7 +67,14 @@ final class RunCommand implements Subcommand {
       }
     }
     Target target = TargetOptions.target(call).orElse(RequestOptions.usualTarget(call));
-    return run(call, ClientOptions.builder(call), target, program);
+    try {
+      return run(call, ClientOptions.builder(call), target, program);
+    } catch (CodException e) {
+      if (e.reason() != Reason.DAEMON_NOT_FOUND || TargetOptions.target(call).isPresent()) {
+        throw e;
+      }
+      throw Failure.of(e).advise("To try it with no HTCondor at all, add " + STUB + ".");
+    }
   }
 
   private static int run(Call call, CodClient.Builder client, Target target, Program program) {
@@ -94,7 +101,7 @@ final class RunCommand implements Subcommand {
     if (outcome.failure().isPresent()) {
       call.err().remark(Failure.explain("ERROR: " + which, outcome.failure().get()));
       call.err().remark(Failure.claimsLeft(outcome.failure().get()));
-      return outcome.exitStatus().isPresent() && status != 0 ? status : 1;
+      return 1;
     }
     if (outcome.exitStatus().isEmpty()) {
       call.err()

@@ -2,7 +2,9 @@ package org.condorcod.cli;
 
 import java.io.File;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -79,11 +81,20 @@ final class Syntax {
     return count;
   }
 
+  /** Picocli's model, for help and its generators. Completion offers files to options of File. */
+  CommandSpec describe() {
+    return model(List.of(), File.class);
+  }
+
   /**
-   * Picocli's model. Its own abbreviations would cover {@code --long} names too, and so let a later
-   * option break a script; ours are further names, which help does without.
+   * Picocli's model, for these arguments. Its own abbreviations would cover {@code --long} names
+   * too, and so let a later option break a script. Instead, each one in use becomes a further name.
    */
-  CommandSpec toSpec(boolean withAbbreviations) {
+  CommandSpec toParse(List<String> args) {
+    return model(args, String.class);
+  }
+
+  private CommandSpec model(List<String> args, Class<?> pathType) {
     CommandSpec spec = CommandSpec.create().interpolateVariables(false);
     spec.parser()
         .expandAtFiles(false)
@@ -92,16 +103,15 @@ final class Syntax {
         .stopAtPositional(commandHelp != null);
     for (Option option : options()) {
       OptionSpec.Builder builder =
-          OptionSpec.builder(names(option, withAbbreviations))
+          OptionSpec.builder(names(option, args))
               .description(option.help())
               .hidden(option.help().isEmpty())
               .usageHelp(option.name().equals(Option.HELP.name()))
               .versionHelp(option.name().equals(Option.VERSION.name()));
       String label = option.label();
       if (label != null) {
-        boolean isFile = !withAbbreviations && (label.equals("FILE") || label.equals("DIR"));
-        // Completion offers file names for options of that type.
-        builder.paramLabel(label).type(isFile ? File.class : String.class);
+        boolean isPath = label.equals("FILE") || label.equals("DIR");
+        builder.paramLabel(label).type(isPath ? pathType : String.class);
       }
       spec.addOption(builder.build());
     }
@@ -117,14 +127,14 @@ final class Syntax {
     return spec;
   }
 
-  private String[] names(Option option, boolean withAbbreviations) {
-    List<String> names = new ArrayList<>();
+  private String[] names(Option option, List<String> args) {
+    Set<String> names = new LinkedHashSet<>();
     if (option.original()) {
       String full = option.toString();
       names.add(full);
-      for (int end = 2; withAbbreviations && end < full.length(); end++) {
-        if (meanings(full.substring(0, end)) == 1) {
-          names.add(full.substring(0, end));
+      for (String arg : args) {
+        if (full.startsWith(arg) && meanings(arg) == 1) {
+          names.add(arg);
         }
       }
     }

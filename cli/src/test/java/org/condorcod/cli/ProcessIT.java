@@ -86,6 +86,16 @@ class ProcessIT {
     assertThat(folder).isDirectoryNotContaining("glob:**/{id,.condor_cod-*}");
   }
 
+  @Test
+  void releasesOnTermWhileNobodyReadsItsOutput() throws Exception {
+    // More than a pipe holds. Its first byte shows that the write has begun.
+    Process request = cod.command("request", "--count", "600", "--json", "-t", "120").start();
+    assertThat(request.getInputStream().read()).isEqualTo('{');
+    request.toHandle().destroy();
+
+    assertThat(request.waitFor()).isEqualTo(143);
+  }
+
   private static boolean hasThread(Process process, String name) {
     String search = "grep -q " + name + " /proc/" + process.pid() + "/task/*/comm";
     return Exit.of(new ProcessBuilder("/bin/sh", "-c", search)).status() == 0;

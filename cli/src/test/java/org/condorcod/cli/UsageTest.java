@@ -52,6 +52,7 @@ class UsageTest {
           request --token missing             | missing
           request --id-file .                 | Is a directory
           request --id-file -                 | --quiet prints the id on stdout
+          release -id claim.id                | Nor is there a file of that name
           release --dry-run                   | --dry-run goes only with --all
           release --all -id x                 | cannot specify both --all and -id
           release --all --state gone          | --state takes any of [Idle,
@@ -133,6 +134,11 @@ class UsageTest {
       Syntax syntax = Verb.named(words.get(0)).load().syntax();
       assertThat(Parser.parse(line, syntax, words.subList(1, words.size())).unmatched()).isEmpty();
     }
+  }
+
+  @Test
+  void runWithNoHtcondorPointsToTheStub() {
+    assertThat(cli.run("run", "date").err()).contains("add --stub");
   }
 
   @Test
