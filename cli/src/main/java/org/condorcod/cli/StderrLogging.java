@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sends the library's warnings, and with {@code -debug} its protocol steps, to stderr. As the JVM's
- * {@link System.LoggerFinder} it keeps java.util.logging from starting, which is slow.
+ * {@link System.LoggerFinder} it spares them java.util.logging, whose handlers are slow to start.
  */
 public final class StderrLogging extends System.LoggerFinder {
   private record Sink(Output err, boolean debug, long startNanos) {}

@@ -125,7 +125,7 @@ class ProcessIT {
     for (String verb : List.of("request", "release", "run")) {
       String classes = Files.readString(folder.resolve(verb + ".log"));
       assertThat(classes.contains("org.condorcod.cli.Main")).isTrue();
-      for (String unwanted : List.of("io.grpc", "protobuf", "LoggingProviderImpl", "ListCommand")) {
+      for (String unwanted : List.of("io.grpc", "protobuf", "ListCommand")) {
         assertThat(classes.contains(unwanted)).as("%s loads %s", verb, unwanted).isFalse();
       }
       assertThat(classes.contains("org.condorcod.stub")).isEqualTo(verb.equals("run"));

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.condorcod.id.ClaimId;
@@ -143,7 +144,8 @@ class RealPoolIT {
       cli.env("_CONDOR_COLLECTOR_HOST", pool.collector());
       ProcessHandle job = submitBatchJob(pool);
       String codClaim = ClaimId.parse(cli.run("request", "--quiet").outOrFail()).toString();
-      cli.env(IdOptions.VARIABLE, batchId(pool).reveal());
+      Await.until("the collector has the batch claim's id", () -> batchId(pool).isPresent());
+      cli.env(IdOptions.VARIABLE, batchId(pool).orElseThrow().reveal());
 
       Exit refused = cli.run("release");
       assertThat(refused.status()).isEqualTo(1);
@@ -174,7 +176,7 @@ class RealPoolIT {
     return Processes.withMarker(seconds).get(0);
   }
 
-  private static ClaimId batchId(Pool pool) {
+  private static Optional<ClaimId> batchId(Pool pool) {
     String claimed =
         pool.run(
             "condor_status",
@@ -194,8 +196,7 @@ class RealPoolIT {
         .lines()
         .map(ClaimId::parse)
         .filter(id -> id.toString().equals(claimed.strip()))
-        .findAny()
-        .orElseThrow();
+        .findAny();
   }
 
   @Test
