@@ -76,7 +76,7 @@ public final class Gateway implements AutoCloseable {
         .addService(ProtoReflectionServiceV1.newInstance())
         .addService(reflectionForOlderClients());
     for (BindableService service : services) {
-      builder.addService(service);
+      builder.addService(ErrorSchema.addTo(service.bindService()));
       health.setStatus(
           service.bindService().getServiceDescriptor().getName(), ServingStatus.SERVING);
     }

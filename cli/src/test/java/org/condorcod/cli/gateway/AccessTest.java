@@ -20,9 +20,11 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.util.List;
+import org.condorcod.CodClient;
 import org.condorcod.Target;
 import org.condorcod.error.Reason;
 import org.condorcod.proto.cod.v1.CodServiceGrpc;
+import org.condorcod.proto.stub.v1.StubServiceGrpc;
 import org.condorcod.stub.StubStartd;
 import org.condorcod.testing.Await;
 import org.junit.jupiter.api.AfterEach;
@@ -45,14 +47,29 @@ class AccessTest {
 
   @Test
   void everyMethodOfEveryServiceDemandsTheToken() {
-    for (ServiceDescriptor service :
-        List.of(
-            CodServiceGrpc.getServiceDescriptor(),
-            HealthGrpc.getServiceDescriptor(),
-            ServerReflectionGrpc.getServiceDescriptor())) {
-      for (MethodDescriptor<?, ?> method : service.getMethods()) {
-        assertFails(UNAUTHENTICATED, Reason.AUTHENTICATION_FAILED, () -> callAnonymously(method));
+    try (CodClient cod = stub.client().build();
+        Gateway both =
+            Gateway.start(
+                Endpoint.parse("0", null),
+                TestGateway.bearer(gateway.token),
+                new Backend(cod, Target.pool(), Await.PATIENCE, line -> {}),
+                stub);
+        Rpc caller = Rpc.plain(both.address(), gateway.token)) {
+      for (ServiceDescriptor service :
+          List.of(
+              CodServiceGrpc.getServiceDescriptor(),
+              StubServiceGrpc.getServiceDescriptor(),
+              HealthGrpc.getServiceDescriptor(),
+              ServerReflectionGrpc.getServiceDescriptor())) {
+        for (MethodDescriptor<?, ?> method : service.getMethods()) {
+          assertFails(
+              UNAUTHENTICATED,
+              Reason.AUTHENTICATION_FAILED,
+              () -> call(method, caller.anonymous()));
+        }
       }
+      assertThat(call(StubServiceGrpc.getDescribeMethod(), caller).toString())
+          .contains(stub.collector());
     }
     assertThat(stub.requests()).isEmpty();
   }
@@ -139,10 +156,10 @@ class AccessTest {
         "<" + own + "?PrivNet=x&PrivAddr=%3c127.0.0.1:" + port + "%3e>");
   }
 
-  private <Q> void callAnonymously(MethodDescriptor<Q, ?> method) {
+  private static <Q, R> R call(MethodDescriptor<Q, R> method, Rpc caller) {
     Q empty = method.parseRequest(new ByteArrayInputStream(new byte[0]));
-    ClientCalls.blockingServerStreamingCall(
-            rpc.anonymous().channel(), method, CallOptions.DEFAULT, empty)
+    return ClientCalls.blockingServerStreamingCall(
+            caller.channel(), method, CallOptions.DEFAULT, empty)
         .next();
   }
 }

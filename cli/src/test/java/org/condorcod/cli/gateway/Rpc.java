@@ -12,9 +12,11 @@ import io.grpc.ClientInterceptors;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
+import io.grpc.ManagedChannelBuilder;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.protobuf.StatusProto;
 import io.grpc.stub.MetadataUtils;
 import java.time.Duration;
@@ -57,8 +59,17 @@ final class Rpc implements AutoCloseable {
   }
 
   static Rpc over(ChannelCredentials credentials, String address, String token) {
-    ManagedChannel connection =
-        Grpc.newChannelBuilder(address, credentials).proxyDetector(target -> null).build();
+    return connect(Grpc.newChannelBuilder(address, credentials), token);
+  }
+
+  /** One whose unread messages soon hold the server back. */
+  static Rpc withNarrowWindow(String address, String token) {
+    return connect(
+        NettyChannelBuilder.forTarget(address).usePlaintext().flowControlWindow(1024), token);
+  }
+
+  private static Rpc connect(ManagedChannelBuilder<?> builder, String token) {
+    ManagedChannel connection = builder.proxyDetector(target -> null).build();
     return new Rpc(connection, connection, Await.PATIENCE).showing("Bearer " + token);
   }
 

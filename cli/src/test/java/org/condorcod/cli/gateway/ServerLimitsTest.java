@@ -1,5 +1,6 @@
 package org.condorcod.cli.gateway;
 
+import static io.grpc.Status.Code.DEADLINE_EXCEEDED;
 import static io.grpc.Status.Code.RESOURCE_EXHAUSTED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.condorcod.cli.gateway.Rpc.assertFails;
@@ -14,11 +15,17 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
+import org.condorcod.ClaimRequest;
+import org.condorcod.CodClient;
+import org.condorcod.Spread;
+import org.condorcod.Target;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.proto.cod.v1.ListClaimsRequest;
 import org.condorcod.proto.cod.v1.RequestClaimRequest;
 import org.condorcod.stub.Fault;
 import org.condorcod.stub.StubStartd;
@@ -125,6 +132,25 @@ class ServerLimitsTest {
   }
 
   @Test
+  void aListWaitsForItsReaderButNotForEver() {
+    int claims = 600;
+    Target startd = Target.address(stub.address());
+    try (CodClient cod = stub.client().timeout(PATIENCE).build()) {
+      cod.request(ClaimRequest.on(startd), Spread.of(claims));
+    }
+    var limits = new ServerLimits(1024, 1, 1, 9, FOR_EVER, FOR_EVER);
+    try (var gateway = new TestGateway(stub.client(), startd, Duration.ofSeconds(5), limits);
+        Rpc idler = Rpc.withNarrowWindow(gateway.server.address(), gateway.token)) {
+      var list = idler.cod().listClaims(ListClaimsRequest.getDefaultInstance());
+      list.next();
+      Await.until("the server to give up", () -> !isListing());
+      assertFails(DEADLINE_EXCEEDED, Reason.TIMEOUT, () -> list.forEachRemaining(claim -> {}));
+
+      Await.until("room", () -> succeeds(() -> assertThat(idler.list()).hasSize(claims)));
+    }
+  }
+
+  @Test
   void theLongestFailureFitsAClientsTrailers() {
     String wide = "€".repeat(10_000);
     List<String> left = IntStream.range(0, 500).mapToObj(n -> "<h:1>#1#" + n + "#...").toList();
@@ -141,6 +167,12 @@ class ServerLimitsTest {
     var details = Rpc.info(failure).getMetadataMap();
     assertThat(left).startsWith(details.get("claimsLeft").split(" "));
     assertThat(details).containsEntry("claimsLeftCount", "500");
+  }
+
+  private static boolean isListing() {
+    return Thread.getAllStackTraces().values().stream()
+        .flatMap(Arrays::stream)
+        .anyMatch(frame -> frame.toString().contains("CodService.listClaims"));
   }
 
   private static Socket connect(TestGateway gateway) throws IOException {
