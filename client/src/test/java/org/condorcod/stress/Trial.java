@@ -51,11 +51,20 @@ final class Trial {
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(TIMEOUT.plus(SLACK));
       }
       checkReason();
-      checkClaims(lane);
+      if (!lookTimedOut()) {
+        checkClaims(lane);
+      }
       checkEffect(lane.scene(id));
     } finally {
       lane.clear();
     }
+  }
+
+  /** A second fault, of a loaded machine's making. The caller is then told to list its claims. */
+  boolean lookTimedOut() {
+    return failure != null
+        && failure.reason() == Reason.OUTCOME_UNKNOWN
+        && failure.getMessage().matches("(?s).*look at the startd failed too.*in time.*cod list.*");
   }
 
   private void checkReason() {

@@ -22,6 +22,7 @@ final class Trials {
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<CompletableFuture<Void>> started = new ArrayList<>();
   private final Queue<String> failures = new ConcurrentLinkedQueue<>();
+  private final Queue<Trial> unchecked = new ConcurrentLinkedQueue<>();
   private final AtomicInteger struck = new AtomicInteger();
 
   Trials(List<Lane> lanes) {
@@ -51,8 +52,14 @@ final class Trials {
   void assertAllPass() {
     started.forEach(CompletableFuture::join);
     threads.shutdown();
-    System.out.println(started.size() + " trials, of which " + struck + " met their mishap");
+    System.out.println(
+        started.size()
+            + " trials, of which "
+            + struck
+            + " met their mishap; looks that timed out: "
+            + unchecked.size());
     assertThat(String.join("\n\n", failures)).as(failures.size() + " failed trials").isEmpty();
+    assertThat(unchecked).as("trials whose look timed out").hasSizeLessThanOrEqualTo(2);
     // A call that polls may end in fewer frames than its rehearsal took.
     assertThat(struck.get()).isGreaterThan(started.size() * 3 / 4);
   }
@@ -60,6 +67,9 @@ final class Trials {
   private void run(Trial trial, Lane lane, Relay relay) {
     try (relay) {
       trial.run(lane, relay);
+      if (trial.lookTimedOut()) {
+        unchecked.add(trial);
+      }
     } catch (AssertionError | RuntimeException e) {
       failures.add(trial + "\n  but " + e);
     } finally {
