@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.condorcod.id.ClaimId;
@@ -139,13 +138,14 @@ class RealPoolIT {
 
   @Test
   void aBatchIdIsCalledThatAndNeedsForce() {
-    try (Pool pool = Pool.start(Condor.V23, "batch")) {
+    try (Pool pool = Pool.start(Condor.V23, "batch", "NEGOTIATOR_CYCLE_DELAY = 1")) {
       var cli = new TestCli(pool.newFolder()).env("CONDOR_CONFIG", pool.config().toString());
       cli.env("_CONDOR_COLLECTOR_HOST", pool.collector());
+      Await.until("both slots are on offer", () -> offeredIds(pool).size() == 2);
+      List<ClaimId> offered = offeredIds(pool);
       ProcessHandle job = submitBatchJob(pool);
       String codClaim = ClaimId.parse(cli.run("request", "--quiet").outOrFail()).toString();
-      Await.until("the collector has the batch claim's id", () -> batchId(pool).isPresent());
-      cli.env(IdOptions.VARIABLE, batchId(pool).orElseThrow().reveal());
+      cli.env(IdOptions.VARIABLE, claimedAmong(offered, pool).reveal());
 
       Exit refused = cli.run("release");
       assertThat(refused.status()).isEqualTo(1);
@@ -176,27 +176,20 @@ class RealPoolIT {
     return Processes.withMarker(seconds).get(0);
   }
 
-  private static Optional<ClaimId> batchId(Pool pool) {
-    String claimed =
-        pool.run(
-            "condor_status",
-            "-direct",
-            pool.startd(),
-            "-constraint",
-            "State == \"Claimed\"",
-            "-af",
-            "PublicClaimId");
-    String privateIds =
+  /** The ids on offer. Once a slot is claimed it soon advertises another, for preemption. */
+  private static List<ClaimId> offeredIds(Pool pool) {
+    String script =
         """
         import htcondor
         for ad in htcondor.Collector().query(htcondor.AdTypes.StartdPrivate):
             print(ad.get("Capability") or ad.get("ClaimId"))
         """;
-    return pool.run("python3", "-c", privateIds)
-        .lines()
-        .map(ClaimId::parse)
-        .filter(id -> id.toString().equals(claimed.strip()))
-        .findAny();
+    return pool.run("python3", "-c", script).lines().map(ClaimId::parse).toList();
+  }
+
+  private static ClaimId claimedAmong(List<ClaimId> ids, Pool pool) {
+    String claimed = pool.run("condor_status", "-direct", pool.startd(), "-af", "PublicClaimId");
+    return ids.stream().filter(id -> claimed.contains(id.toString())).findAny().orElseThrow();
   }
 
   @Test
