@@ -3,6 +3,7 @@ package org.condorcod.internal.config;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.condorcod.internal.text.MeteredText;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a configuration folder that are passed over, such as editors' backups. */
@@ -31,7 +32,7 @@ final class ExcludedFiles {
 
   boolean contains(String name) {
     if (!usual) {
-      return pattern != null && pattern.matcher(new Metered(name, macros)).find();
+      return pattern != null && pattern.matcher(new MeteredText(name, macros::spend)).find();
     }
     for (String ending : USUAL_ENDINGS) {
       if (name.endsWith(ending)) {
@@ -39,29 +40,5 @@ final class ExcludedFiles {
       }
     }
     return name.startsWith(".") || name.startsWith("#");
-  }
-
-  /** Text that counts each look at it, so that a pattern cannot backtrack for ever. */
-  private record Metered(String text, Macros macros) implements CharSequence {
-    @Override
-    public char charAt(int index) {
-      macros.spend(1);
-      return text.charAt(index);
-    }
-
-    @Override
-    public int length() {
-      return text.length();
-    }
-
-    @Override
-    public CharSequence subSequence(int start, int end) {
-      return text.subSequence(start, end);
-    }
-
-    @Override
-    public String toString() {
-      return text;
-    }
   }
 }

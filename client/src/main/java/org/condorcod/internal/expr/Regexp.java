@@ -7,6 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.condorcod.internal.text.Limits;
+import org.condorcod.internal.text.MeteredText;
 
 /**
  * The function {@code regexp}, on the JDK's matcher. That backtracks, so it is charged for each
@@ -16,8 +17,6 @@ import org.condorcod.internal.text.Limits;
 final class Regexp {
   /** With transparent bounds, a lookahead asks the subject for its length. */
   private static final String PROBE = "(?=)";
-
-  private static final int PROBE_COST = 20;
 
   /** A character class, quoted text, an escape, a group's start or an anchor. */
   private static final Pattern PART =
@@ -37,7 +36,7 @@ final class Regexp {
         || UNBOUNDED.matcher(PART.matcher(pattern).replaceAll(Regexp::outline)).find()) {
       return ERROR;
     }
-    budget.spend((long) PROBE_COST * pattern.length());
+    budget.spend((long) MeteredText.PROBE_COST * pattern.length());
     String letters = Names.key(options);
     int flags =
         Pattern.UNIX_LINES
@@ -46,7 +45,8 @@ final class Regexp {
             | (letters.contains("s") ? Pattern.DOTALL : 0);
     try {
       Pattern probed = Pattern.compile(PART.matcher(pattern).replaceAll(Regexp::probed), flags);
-      Matcher matcher = probed.matcher(new Metered(subject, budget)).useTransparentBounds(true);
+      Matcher matcher =
+          probed.matcher(new MeteredText(subject, budget::spend)).useTransparentBounds(true);
       return new Value.Bool(letters.contains("f") ? matcher.matches() : matcher.find());
     } catch (PatternSyntaxException | StackOverflowError e) {
       // The matcher recurses for each repetition of a group, and has no limit of its own.
@@ -75,29 +75,5 @@ final class Regexp {
     }
     return Matcher.quoteReplacement(
         part.group().length() == 1 ? "\\" + part.group() : part.group());
-  }
-
-  private record Metered(String text, Budget budget) implements CharSequence {
-    @Override
-    public int length() {
-      budget.spend(PROBE_COST);
-      return text.length();
-    }
-
-    @Override
-    public char charAt(int index) {
-      budget.spend(1);
-      return text.charAt(index);
-    }
-
-    @Override
-    public CharSequence subSequence(int start, int end) {
-      return text.subSequence(start, end);
-    }
-
-    @Override
-    public String toString() {
-      return text;
-    }
   }
 }
