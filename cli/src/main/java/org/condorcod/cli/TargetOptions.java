@@ -4,13 +4,13 @@ import java.util.List;
 import java.util.Optional;
 import org.condorcod.Target;
 import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 
 /** The options that say which startd, or which pool. */
 final class TargetOptions {
   static final Option ADDRESS =
-      Option.value(
-              "address", "ADDRESS", "The startd at this address: '<host:port?...>' or host:port.")
+      Option.value("address", "ADDRESS", "The startd at this address: '<host:port>', or in full.")
           .fromOriginal();
   static final Option NAME =
       Option.value("name", "NAME", "The startd on this host, or one slot: slot2@host.")
@@ -40,7 +40,12 @@ final class TargetOptions {
 
   private static DaemonAddress address(Call call, String text) {
     try {
-      return DaemonAddress.parse(text);
+      DaemonAddress address = DaemonAddress.parse(text);
+      if (text.indexOf('<') < 0) { // The library takes it, but the original did not.
+        throw new CodException(
+            Reason.INVALID_ADDRESS, "Put it in angle brackets and quotes: '" + address + "'.");
+      }
+      return address;
     } catch (CodException e) {
       throw Failure.headed(call.name() + ": " + Text.echo(text) + " is not a valid address", e);
     }

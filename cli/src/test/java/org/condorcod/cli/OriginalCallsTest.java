@@ -36,7 +36,6 @@ class OriginalCallsTest {
       Map.ofEntries(
           entry("request-stray-word", new Instead(1, "'stray' is invalid")),
           entry("request-lease-not-a-number", new Instead(1, "-lease takes whole seconds")),
-          entry("request-addr-without-brackets", new Instead(0, NEW_CLAIM, "Idle")),
           entry("request-timeout-mute-peer", new Instead(1, "Attempt to send CA_REQUEST_CLAIM")),
           entry("activate-jobad-bad-line", new Instead(1, "line 1", "Idle")),
           entry(
