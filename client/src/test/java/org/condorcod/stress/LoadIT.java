@@ -128,9 +128,14 @@ class LoadIT {
     }
   }
 
+  /** The least of several, since a collector may leave some garbage in all but every fourth. */
   private static long heapInUse() {
-    System.gc();
-    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    long least = Long.MAX_VALUE;
+    for (int i = 0; i < 5; i++) {
+      System.gc();
+      least = Math.min(least, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+    }
+    return least;
   }
 
   private static Set<Thread> threads() {
