@@ -29,6 +29,7 @@ class LeasesBenchmark {
 
   @Test
   void manyLeases() throws Exception {
+    int threadsBefore = ManagementFactory.getThreadMXBean().getThreadCount();
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     String classPath = System.getProperty("java.class.path");
     Process farm =
@@ -61,8 +62,8 @@ class LeasesBenchmark {
       say("  lost          %d (reported gone: %d)", claims.size() - alive, reportedGone.get());
       say("  live heap     %d MB, limit %d MB", heap >> 20, Runtime.getRuntime().maxMemory() >> 20);
       say(
-          "  peak threads  %d, the JVM's and JUnit's included",
-          ManagementFactory.getThreadMXBean().getPeakThreadCount());
+          "  peak threads  %d, of which the JVM and JUnit had %d before the client was made",
+          ManagementFactory.getThreadMXBean().getPeakThreadCount(), threadsBefore);
     } finally {
       farm.getOutputStream().close();
     }
