@@ -1,32 +1,26 @@
 package org.condorcod.stub;
 
 import java.util.List;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
-import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.sessions.JqwikSession;
 import org.condorcod.CodClient;
 import org.condorcod.Target;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.stub.ClaimModel.Step;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ClaimModelIT {
-  @Provide
-  Arbitrary<List<Step>> steps() {
-    return ClaimModel.sequences(10);
-  }
-
-  @Property(tries = 2, seed = "3", shrinking = ShrinkingMode.OFF)
-  void condor23AgreesWithTheModel(@ForAll("steps") List<Step> steps) {
-    check(Pool.shared(Condor.V23), steps);
-  }
-
-  @Property(tries = 2, seed = "4", shrinking = ShrinkingMode.OFF)
-  void condor25AgreesWithTheModel(@ForAll("steps") List<Step> steps) {
-    check(Pool.shared(Condor.V25), steps);
+  /** Not a {@code @Property}, where jqwik would take a skip for a failure. */
+  @ParameterizedTest
+  @CsvSource({"V23, 3", "V25, 4"})
+  void aRealStartdAgreesWithTheModel(Condor version, String seed) {
+    Pool pool = Pool.shared(version);
+    JqwikSession.run(
+        seed,
+        () ->
+            ClaimModel.sequences(10).sampleStream().limit(2).forEach(steps -> check(pool, steps)));
   }
 
   private static void check(Pool pool, List<Step> steps) {

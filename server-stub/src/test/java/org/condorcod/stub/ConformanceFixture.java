@@ -33,6 +33,9 @@ abstract class ConformanceFixture {
 
   @AfterEach
   void leaveNoClaim() {
+    if (cod == null) {
+      return; // The test was skipped.
+    }
     sleeper.kill();
     claimed.forEach(id -> cod.send("RELEASE", id));
     cod.close();

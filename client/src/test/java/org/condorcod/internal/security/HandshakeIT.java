@@ -122,13 +122,11 @@ class HandshakeIT {
 
   @Test
   void reportsEachMethodAndNeverFallsToClaimToBeUnasked() {
+    String wrongAuthority = "AUTH_SSL_CLIENT_CAFILE=" + pool().dir().resolve("coduser.pem");
     assertThat(
             failure(
                 Reason.AUTHENTICATION_FAILED,
-                () ->
-                    cycleWith(
-                        "FS_LOCAL_DIR=/elsewhere",
-                        "AUTH_SSL_CLIENT_CAFILE=" + pool().dir().resolve("coduser.pem"))))
+                () -> cycleWith("FS_LOCAL_DIR=/elsewhere", wrongAuthority)))
         .containsSubsequence(
             "FS: the daemon asked for",
             "IDTOKENS: ",

@@ -54,8 +54,10 @@ class SessionIT {
 
   @AfterEach
   void leaveNoClaim() throws IOException {
-    tap.close();
-    assertThat(pool.claims()).isEmpty();
+    if (tap != null) { // or the test was skipped
+      tap.close();
+      assertThat(pool.claims()).isEmpty();
+    }
   }
 
   /** A new process's view: a token, and the sessions on disk. */
