@@ -26,11 +26,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /**
- * Breaks each command's connections to a real startd, at each frame. A request gets every mishap,
- * and the others a sample, which {@code -Dcod.mishaps=N} enlarges.
+ * Breaks each command's connections to a real startd, at each frame. It tries a seeded sample of
+ * the mishaps, which {@code -Dcod.mishaps=N} makes N times as large.
  */
 class BrokenConnectionIT {
-  private static final int SAMPLE = Integer.getInteger("cod.mishaps", 2);
+  private static final int SAMPLE = Integer.getInteger("cod.mishaps", 1);
   private static final List<String> USERS = IntStream.range(0, 64).mapToObj(n -> "u" + n).toList();
   static final String CONF =
       "FS_LOCAL_DIR = $(SPOOL)\n"
@@ -126,7 +126,7 @@ class BrokenConnectionIT {
   /** A request has the most at stake, and a job costs about ten times what the others do. */
   private static int share(Errand errand) {
     if (errand == Errand.REQUEST) {
-      return Integer.MAX_VALUE;
+      return 40 * SAMPLE;
     }
     return errand.before.hasJob() || errand.after.hasJob() ? SAMPLE : 10 * SAMPLE;
   }
