@@ -13,12 +13,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
-import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
 import org.condorcod.stub.Fault.Phase;
+import org.condorcod.stub.internal.StubLimits;
 import org.condorcod.stub.internal.security.Session;
 import org.condorcod.stub.internal.startd.Startd;
 
@@ -41,7 +41,7 @@ final class Exchange {
     this.machine = machine;
     this.socket = socket;
     channel = new Channel(socket, Deadline.after(machine.patience));
-    channel.limitMessages(Limits.STUB_HANDSHAKE_BYTES);
+    channel.limitMessages(StubLimits.HANDSHAKE_BYTES);
   }
 
   /** Returns when it is time to hang up. */
@@ -88,7 +88,7 @@ final class Exchange {
             .handshake(role)
             .answer(channel, hello, authorized)
             .orElseThrow(() -> new CancellationException("the handshake failed"));
-    channel.limitMessages(Limits.STUB_REQUEST_BYTES);
+    channel.limitMessages(StubLimits.REQUEST_BYTES);
     switch (outer) {
       case CA_AUTH_CMD -> claimCommand(session);
       case QUERY_STARTD_ADS -> query(session, role);

@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
-import org.condorcod.internal.text.Limits;
+import org.condorcod.stub.internal.StubLimits;
 import org.condorcod.stub.internal.startd.Startd;
 
 /** The faults that have yet to strike, and the defects that are on. Thread-safe. */
@@ -21,10 +21,10 @@ final class Faults implements Startd.Defects {
   private CountDownLatch cleared = new CountDownLatch(1);
 
   synchronized void add(Fault fault) {
-    if (waiting.size() >= Limits.STUB_FAULTS) {
+    if (waiting.size() >= StubLimits.FAULTS) {
       throw new CodException(
           Reason.LIMIT_EXCEEDED,
-          "The stub holds at most " + Limits.STUB_FAULTS + " faults. Clear them, or repeat one.");
+          "The stub holds at most " + StubLimits.FAULTS + " faults. Clear them, or repeat one.");
     }
     waiting.add(fault);
   }

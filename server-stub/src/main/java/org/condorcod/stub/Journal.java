@@ -4,7 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import org.condorcod.internal.text.Limits;
+import org.condorcod.stub.internal.StubLimits;
 
 /** The latest requests, and every crash. Thread-safe. */
 final class Journal {
@@ -18,7 +18,7 @@ final class Journal {
   synchronized void add(RecordedRequest request) {
     requests.addLast(request);
     bytes += size(request);
-    while (bytes > Limits.STUB_RECORD_BYTES && requests.size() > 1) {
+    while (bytes > StubLimits.RECORD_BYTES && requests.size() > 1) {
       bytes -= size(requests.removeFirst());
     }
   }

@@ -19,8 +19,8 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
-import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.Log;
+import org.condorcod.stub.internal.StubLimits;
 
 /** A port on loopback, and a thread for each connection to it. */
 final class Listener implements AutoCloseable {
@@ -43,7 +43,7 @@ final class Listener implements AutoCloseable {
     }
     try {
       server.bind(
-          new InetSocketAddress(InetAddress.getAllByName(HOST)[0], port), Limits.STUB_CONNECTIONS);
+          new InetSocketAddress(InetAddress.getAllByName(HOST)[0], port), StubLimits.CONNECTIONS);
       server.socket().setSoTimeout(TICK_MILLIS);
     } catch (IOException e) {
       close();
@@ -78,8 +78,8 @@ final class Listener implements AutoCloseable {
       return;
     }
     open.add(socket);
-    if (open.size() > Limits.STUB_CONNECTIONS) {
-      LOG.debug(() -> "hanging up: " + Limits.STUB_CONNECTIONS + " connections are open");
+    if (open.size() > StubLimits.CONNECTIONS) {
+      LOG.debug(() -> "hanging up: " + StubLimits.CONNECTIONS + " connections are open");
       hangUp(socket);
       return;
     }

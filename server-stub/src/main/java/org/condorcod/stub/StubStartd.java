@@ -17,8 +17,8 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
-import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.wire.Cipher;
+import org.condorcod.stub.internal.StubLimits;
 import org.condorcod.stub.internal.security.Policy;
 import org.condorcod.stub.internal.security.Tokens;
 import org.condorcod.stub.internal.startd.Settings;
@@ -197,8 +197,8 @@ public final class StubStartd implements AutoCloseable {
     /** The number of slots, from 1 to 100,000. Each takes any number of claims. */
     public Builder slots(int count) {
       require(
-          count >= 1 && count <= Limits.STUB_SLOTS,
-          "A stub has from 1 to " + Limits.STUB_SLOTS + " slots, not " + count + ".");
+          count >= 1 && count <= StubLimits.SLOTS,
+          "A stub has from 1 to " + StubLimits.SLOTS + " slots, not " + count + ".");
       slots = count;
       return this;
     }

@@ -20,6 +20,7 @@ import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
+import org.condorcod.stub.internal.StubLimits;
 import org.condorcod.testing.Await;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -41,10 +42,10 @@ class LimitsTest {
     try (StubStartd stub = StubStartd.builder().timeout(FOR_EVER).start();
         RawClient cod = RawClient.of(stub)) {
       List<SocketChannel> held = new ArrayList<>();
-      while (held.size() <= Limits.STUB_CONNECTIONS) {
+      while (held.size() <= StubLimits.CONNECTIONS) {
         held.add(connect(stub));
       }
-      assertThat(held.get(Limits.STUB_CONNECTIONS).read(ByteBuffer.allocate(1))).isEqualTo(-1);
+      assertThat(held.get(StubLimits.CONNECTIONS).read(ByteBuffer.allocate(1))).isEqualTo(-1);
       for (SocketChannel socket : held) {
         socket.close();
       }
@@ -60,7 +61,7 @@ class LimitsTest {
           () -> {
             channel.putInt(Command.DC_AUTHENTICATE.code());
             channel.putInt(1);
-            channel.putString("X = " + "1".repeat(2 * Limits.STUB_HANDSHAKE_BYTES));
+            channel.putString("X = " + "1".repeat(2 * StubLimits.HANDSHAKE_BYTES));
             channel.endMessage();
             channel.getInt();
           };
@@ -77,7 +78,7 @@ class LimitsTest {
       for (int i = 0; i < 6; i++) {
         succeeded(cod.send("RENEW", id, large));
       }
-      assertThat(stub.requests()).hasSize(Limits.STUB_RECORD_BYTES / Limits.JOB_BYTES - 1);
+      assertThat(stub.requests()).hasSize(StubLimits.RECORD_BYTES / Limits.JOB_BYTES - 1);
       assertThatThrownBy(() -> cod.send("RELEASE", id, large, "Y" + large, "Z" + large))
           .isInstanceOf(CodException.class);
       assertThat(stub.claims()).hasSize(1);
@@ -116,7 +117,7 @@ class LimitsTest {
       List<Runnable> mistakes =
           List.of(
               () -> builder.slots(0),
-              () -> builder.slots(Limits.STUB_SLOTS + 1),
+              () -> builder.slots(StubLimits.SLOTS + 1),
               () -> builder.port(65_536),
               () -> builder.version("25"),
               () -> builder.timeout(Duration.ZERO),

@@ -12,7 +12,14 @@ class StructureTest {
 
   /** Lowest first. */
   private static final List<String> LAYERS =
-      List.of(".internal.job", ".internal.startd", ".internal.security", "", ".junit", ".grpc");
+      List.of(
+          ".internal",
+          ".internal.job",
+          ".internal.startd",
+          ".internal.security",
+          "",
+          ".junit",
+          ".grpc");
 
   @Test
   void importsPointDownAndOnlyTheServiceNeedsGrpc() throws Exception {

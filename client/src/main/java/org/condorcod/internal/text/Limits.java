@@ -71,33 +71,6 @@ public final class Limits {
   /** Bytes in a job's ad, as a file and on the wire. */
   public static final int JOB_BYTES = 1 << 20;
 
-  /** Connections that a stub holds open. It hangs up on more. */
-  public static final int STUB_CONNECTIONS = 512;
-
-  /** Bytes in a message to a stub, before the sender has authenticated. */
-  public static final int STUB_HANDSHAKE_BYTES = 64 << 10;
-
-  /** Bytes in a request to a stub: room for the largest job, as any cipher frames it. */
-  public static final int STUB_REQUEST_BYTES = 2 * JOB_BYTES;
-
-  /** Slots of a stub. */
-  public static final int STUB_SLOTS = 100_000;
-
-  /** Claims on a stub. */
-  public static final int STUB_CLAIMS = 50_000;
-
-  /** Jobs that a stub runs at once. */
-  public static final int STUB_JOBS = 1000;
-
-  /** Sessions that a stub's daemon keeps. It forgets the one that was used longest ago. */
-  public static final int STUB_SESSIONS = 10_000;
-
-  /** Faults that wait to strike a stub. */
-  public static final int STUB_FAULTS = 1000;
-
-  /** Bytes of memory that a stub's record of requests takes. It forgets the oldest. */
-  public static final int STUB_RECORD_BYTES = 4 << 20;
-
   /** Levels of brackets, calls, conditionals and signs in an expression. */
   public static final int EXPRESSION_DEPTH = 100;
 

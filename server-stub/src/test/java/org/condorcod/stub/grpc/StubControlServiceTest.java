@@ -17,7 +17,6 @@ import org.condorcod.ClaimRequest;
 import org.condorcod.CodClient;
 import org.condorcod.Job;
 import org.condorcod.Target;
-import org.condorcod.internal.text.Limits;
 import org.condorcod.proto.cod.v1.ClaimState;
 import org.condorcod.proto.stub.v1.Action;
 import org.condorcod.proto.stub.v1.AdvanceClockRequest;
@@ -35,6 +34,7 @@ import org.condorcod.proto.stub.v1.Phase;
 import org.condorcod.proto.stub.v1.RestartRequest;
 import org.condorcod.proto.stub.v1.StubServiceGrpc;
 import org.condorcod.stub.StubStartd;
+import org.condorcod.stub.internal.StubLimits;
 import org.condorcod.stub.junit.StubStartdExtension;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -137,7 +137,7 @@ class StubControlServiceTest {
     mistakes.forEach(
         call -> assertThatThrownBy(call::run).hasMessageStartingWith("INVALID_ARGUMENT: "));
 
-    for (int i = 0; i < Limits.STUB_FAULTS; i++) {
+    for (int i = 0; i < StubLimits.FAULTS; i++) {
       control.injectFault(refusal().build());
     }
     assertThatThrownBy(() -> control.injectFault(refusal().build()))

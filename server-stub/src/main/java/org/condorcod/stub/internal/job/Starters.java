@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.condorcod.classad.ClassAd;
-import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.Log;
+import org.condorcod.stub.internal.StubLimits;
 import org.jspecify.annotations.Nullable;
 
 /** All the jobs of one startd. It starts no process before the first job. Not thread-safe. */
@@ -48,8 +48,8 @@ public final class Starters {
     if (job.string("Cmd").isEmpty()) {
       return Optional.empty();
     }
-    if (live.size() >= Limits.STUB_JOBS) {
-      throw new IOException("the stub runs at most " + Limits.STUB_JOBS + " jobs at once");
+    if (live.size() >= StubLimits.JOBS) {
+      throw new IOException("the stub runs at most " + StubLimits.JOBS + " jobs at once");
     }
     if (keeper == null) {
       keeper = new Keeper();

@@ -6,9 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.wire.Deadline;
 import org.condorcod.internal.wire.Entropy;
+import org.condorcod.stub.internal.StubLimits;
 
 /** The sessions that one daemon can resume. They age in real time, as the client's copies do. */
 public final class Sessions {
@@ -29,7 +29,7 @@ public final class Sessions {
 
   /** Keeps the session, and returns its new id. */
   synchronized String add(Session session, Duration lifetime) {
-    if (leastRecentFirst.size() >= Limits.STUB_SESSIONS) {
+    if (leastRecentFirst.size() >= StubLimits.SESSIONS) {
       leastRecentFirst.remove(leastRecentFirst.keySet().iterator().next());
     }
     String id = "localhost:" + HexFormat.of().formatHex(Entropy.bytes(8));

@@ -10,8 +10,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import org.condorcod.classad.ClassAd;
-import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.wire.Entropy;
+import org.condorcod.stub.internal.StubLimits;
 import org.jspecify.annotations.Nullable;
 
 /** The claims of one run of the startd, from request to removal. Guarded by its lock. */
@@ -53,7 +53,7 @@ final class ClaimTable {
       String requirements = request.expr("Requirements").orElseThrow().toString();
       throw Refusal.failure("Can't find Resource matching Requirements (" + requirements + ")");
     }
-    if (claims.size() >= Limits.STUB_CLAIMS) {
+    if (claims.size() >= StubLimits.CLAIMS) {
       throw Refusal.failure("Can't create new COD claim");
     }
     byte[] key = Entropy.bytes(settings.old() ? 20 : 32);
