@@ -6,6 +6,7 @@ import org.bouncycastle.crypto.InvalidCipherTextException;
 import org.bouncycastle.crypto.engines.AESEngine;
 import org.bouncycastle.crypto.modes.GCMBlockCipher;
 import org.bouncycastle.crypto.modes.GCMModeCipher;
+import org.bouncycastle.crypto.modes.gcm.BasicGCMMultiplier;
 import org.bouncycastle.crypto.params.AEADParameters;
 import org.bouncycastle.crypto.params.KeyParameter;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +20,14 @@ final class GcmSeal implements Seal {
   private static final int NONCE_BYTES = 16;
   private static final int TAG_BYTES = 16;
 
-  private final GCMModeCipher gcm = GCMBlockCipher.newInstance(AESEngine.newInstance());
+  /** The basic multiplier takes constant time, and has no tables to build for each connection. */
+  private final GCMModeCipher gcm =
+      GCMBlockCipher.newInstance(AESEngine.newInstance(), new BasicGCMMultiplier());
+
   private final byte[] sentDigest;
   private final byte[] receivedDigest;
 
-  /** Null once the cipher has it: setting the key again would rebuild its tables. */
+  /** Null once the cipher has it: setting the key again would expand it again. */
   private @Nullable KeyParameter key;
 
   private byte @Nullable [] sendNonce;
