@@ -1,5 +1,6 @@
 package org.condorcod;
 
+import java.util.List;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.id.ClaimId;
 
@@ -27,6 +28,6 @@ final class Grant {
   }
 
   ClassAd toAd() {
-    return ClassAd.ofLines(lines.lines().toList());
+    return ClassAd.ofLines(List.of(lines.split("\n")));
   }
 }

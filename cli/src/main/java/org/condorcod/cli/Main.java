@@ -9,6 +9,7 @@ public final class Main {
 
   /** Runs the command, and ends the process with its status. */
   public static void main(String[] args) {
+    new Preload().start();
     // Picocli would search each jar for Groovy, and load converters for types that no option has.
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java.(sql|time).*");

@@ -98,7 +98,9 @@ final class RequestCommand implements Subcommand {
     List<ClassAd> grants = new ArrayList<>();
     for (Claim claim : claims) {
       ids.add(claim.id().reveal());
-      grants.add(claim.grant().orElseThrow());
+      if (adFile != null) {
+        grants.add(claim.grant().orElseThrow());
+      }
     }
     if (adFile != null) {
       adFile.commit(Replies.text(grants));

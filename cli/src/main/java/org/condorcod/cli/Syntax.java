@@ -70,11 +70,13 @@ final class Syntax {
 
   /** How many of the original's options this could be short for. */
   int meanings(String abbreviation) {
+    if (abbreviation.length() < 2 || !abbreviation.startsWith("-")) {
+      return 0;
+    }
+    String start = abbreviation.substring(1);
     int count = 0;
     for (Option option : options()) {
-      if (option.original()
-          && abbreviation.length() > 1
-          && option.toString().startsWith(abbreviation)) {
+      if (option.original() && option.name().startsWith(start)) {
         count++;
       }
     }
