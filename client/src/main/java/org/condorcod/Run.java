@@ -25,21 +25,17 @@ final class Run implements LeaseListener, AutoCloseable {
   private final Context context;
   private final Program program;
   private final Duration lease;
-  private final boolean wholeLines;
   private final Spool spool;
   private final Job job;
-  private final List<Tail> tails;
+  private final Relay relay;
   private volatile @Nullable CodException lost;
 
   Run(Context context, Program program, Duration lease, int index, boolean wholeLines) {
     this.context = context;
     this.program = program;
     this.lease = lease;
-    this.wholeLines = wholeLines;
     spool = Spool.in(program.directory());
-    tails =
-        List.of(
-            new Tail(spool.file("out"), program.out()), new Tail(spool.file("err"), program.err()));
+    relay = new Relay(spool, program, wholeLines);
     try {
       job = job(index);
     } catch (CodException e) {
@@ -84,7 +80,7 @@ final class Run implements LeaseListener, AutoCloseable {
     Deadline nextLook = Deadline.after(RELAY_INTERVAL);
     boolean reported = false;
     while (true) {
-      tails.forEach(tail -> tail.copy(wholeLines));
+      relay.copy();
       CodException gone = lost;
       if (gone != null) {
         throw gone;
@@ -131,7 +127,7 @@ final class Run implements LeaseListener, AutoCloseable {
       result = result == null ? e : result.withNote(e.getMessage()).withClaimsLeft(e.claimsLeft());
     }
     try {
-      tails.forEach(tail -> tail.copy(false));
+      relay.finish();
     } catch (CodException e) {
       result = result == null ? e : result;
     }
@@ -168,6 +164,7 @@ final class Run implements LeaseListener, AutoCloseable {
 
   @Override
   public void close() {
+    relay.close();
     spool.close();
   }
 }

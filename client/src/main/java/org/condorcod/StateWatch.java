@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.wire.Deadline;
@@ -33,7 +34,12 @@ final class StateWatch {
           .startd(deadline)
           .failure(
               Reason.TIMEOUT,
-              "The claim is still " + watch.state + ", and none of " + new TreeSet<>(wanted) + ".");
+              "The claim is still "
+                  + watch.state
+                  + ", and did not become "
+                  + new TreeSet<>(wanted)
+                      .stream().map(String::valueOf).collect(Collectors.joining(" or "))
+                  + " in time. Wait again, or allow a longer timeout.");
     }
     return watch.state;
   }

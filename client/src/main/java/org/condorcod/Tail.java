@@ -15,6 +15,7 @@ final class Tail {
   private final Path file;
   private final OutputStream out;
   private long position;
+  private boolean inLine;
 
   Tail(Path file, OutputStream out) {
     this.file = file;
@@ -33,18 +34,41 @@ final class Tail {
         if (length == 0) {
           return;
         }
-        synchronized (out) {
-          out.write(chunk, 0, length);
-          out.flush();
-        }
+        write(chunk, length);
         position += length;
       }
     } catch (FileNotFoundException e) {
       return; // The job has tidied its working folder.
     } catch (IOException e) {
-      throw new CodException(
-          Reason.FILE_ERROR, "Cannot relay the job's output: " + e.getMessage(), e);
+      throw failure(e);
     }
+  }
+
+  /** Copies the rest, and ends an unfinished line if asked to, lest another tail's join it. */
+  void finish(boolean wholeLines) {
+    synchronized (out) {
+      copy(false);
+      if (wholeLines && inLine) {
+        write(new byte[] {'\n'}, 1);
+      }
+    }
+  }
+
+  private void write(byte[] bytes, int length) {
+    synchronized (out) {
+      try {
+        out.write(bytes, 0, length);
+        out.flush();
+      } catch (IOException e) {
+        throw failure(e);
+      }
+    }
+    inLine = bytes[length - 1] != '\n';
+  }
+
+  private static CodException failure(IOException e) {
+    return new CodException(
+        Reason.FILE_ERROR, "Cannot relay the job's output: " + e.getMessage(), e);
   }
 
   private static int lengthOfLines(byte[] chunk) {

@@ -10,6 +10,7 @@ import static org.condorcod.Fixtures.sleepers;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,7 +18,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.condorcod.error.Reason;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
@@ -52,6 +56,60 @@ class RunIT {
     assertThat(out.toString(UTF_8)).isEqualTo("[" + String.join("][", words) + "][x y;']");
     assertThat(err.toString(UTF_8)).isEqualTo(folder + "\n");
     assertThat(folder).isEmptyDirectory();
+    assertThat(pool.claims()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theWrapperDoesNotShowInTheJob(Condor version) {
+    Pool pool = Pool.shared(version);
+    String nap = nap();
+    String script =
+        "PATH=/usr/bin:/bin; echo $out; echo b >/dev/stdout; echo c >&2; echo d >/dev/stderr;"
+            + " yes | head -n 1; sleep 1; sleep "
+            + nap
+            + " &";
+    try (CodClient cod = client(pool)) {
+      Program program =
+          program(pool.newFolder(), "/bin/sh", "-c", script)
+              .withEnvironment(Map.of("out", "a", "PATH", "/none"));
+      assertThat(cod.run(anySlot(pool), program).exitStatus()).hasValue(0);
+    }
+    assertThat(out.toString(UTF_8)).isEqualTo("a\nb\ny\n");
+    assertThat(err.toString(UTF_8)).isEqualTo("c\nd\n");
+    assertThat(sleepers(nap)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void releasesOnInterruptThoughNobodyReadsTheOutput(Condor version) throws Exception {
+    Pool pool = Pool.shared(version);
+    String nap = nap();
+    var stalled = new CountDownLatch(1);
+    var unread = new Semaphore(0);
+    OutputStream pipe =
+        new OutputStream() {
+          @Override
+          public void write(int b) {
+            stalled.countDown();
+            unread.acquireUninterruptibly();
+            unread.release();
+          }
+        };
+    try (CodClient cod = client(pool)) {
+      Program program =
+          program(pool.newFolder(), "sh", "-c", "echo hello; sleep " + nap).relayingTo(pipe, err);
+      var run =
+          new FutureTask<>(() -> fails(Reason.CANCELLED, () -> cod.run(anySlot(pool), program)));
+      Thread thread = new Thread(run);
+      thread.start();
+      stalled.await();
+      thread.interrupt();
+      assertThat(run.get(1, TimeUnit.MINUTES).claimsLeft()).isEmpty();
+    } finally {
+      unread.release();
+    }
+    assertThat(sleepers(nap)).isEmpty();
     assertThat(pool.claims()).isEmpty();
   }
 
@@ -108,7 +166,7 @@ class RunIT {
   @EnumSource
   void runsCopiesThatOutliveTheirFirstLease(Condor version) {
     Pool pool = Pool.shared(version);
-    String script = "printf 'copy '; sleep 6; echo $CONDOR_COD_INDEX; exit $CONDOR_COD_INDEX";
+    String script = "printf 'copy '; sleep 6; printf $CONDOR_COD_INDEX; exit $CONDOR_COD_INDEX";
     try (CodClient cod = client(pool)) {
       List<Outcome> outcomes =
           cod.run(

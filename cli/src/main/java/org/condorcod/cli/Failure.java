@@ -88,7 +88,9 @@ final class Failure extends RuntimeException {
     List<String> explanation = problem.getMessage().lines().toList();
     if (headline != null) {
       lines.addAll(headline.lines().toList());
-      lines.addAll(misuse ? List.of() : explanation);
+      if (!misuse) {
+        explanation.stream().filter(line -> !headline.endsWith(line)).forEach(lines::add);
+      }
     } else if (verb != null && verb.wireName != null && problem.startd().isPresent()) {
       String startd = problem.startd().get();
       lines.add("Attempt to send " + verb.wireName + " to startd " + startd + " failed");

@@ -110,7 +110,9 @@ final class RunCommand implements Subcommand {
                   + which
                   + "The job has ended, but its exit status is unknown. That and its output come"
                   + " back only through a working folder that the execute machine shares, and that"
-                  + " the job may enter. Choose one with --directory.");
+                  + " the job may enter. Choose one with --directory. If this is one, the job"
+                  + " never started: daemons that run as root start none for root, for one."
+                  + " `condor_cod doctor` checks your identity.");
     } else if (status != 0 && !which.isEmpty()) {
       call.err().remark(which + "exit status " + status);
     }

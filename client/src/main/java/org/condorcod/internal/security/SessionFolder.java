@@ -118,11 +118,17 @@ final class SessionFolder {
     boolean isPrivate =
         (attributes.isDirectory() || attributes.isRegularFile())
             && owner("rwx").containsAll(attributes.permissions())
-            && attributes.owner().getName().equals(System.getProperty("user.name"));
+            && attributes.owner().getName().equals(ownName());
     if (!isPrivate) {
       LOG.debug(() -> "Not using " + path + " for sessions: it is not this user's alone");
     }
     return isPrivate;
+  }
+
+  /** A uid with no account, as in a container, is "?" to Java, and a number as a file's owner. */
+  private static String ownName() throws IOException {
+    String name = System.getProperty("user.name");
+    return name.equals("?") ? Files.getOwner(Path.of("/proc/self")).getName() : name;
   }
 
   private static Set<PosixFilePermission> owner(String permissions) {
