@@ -46,6 +46,12 @@ class RequestCommandTest {
     stub.close();
   }
 
+  @Test
+  void saysOnceThatANameIsUnknown() {
+    Exit exit = cli.run("request", "-name", "slot9@localhost");
+    assertThat(exit.err()).containsOnlyOnce("Can't find address for startd slot9@localhost");
+  }
+
   private List<ClaimId> ids() {
     return stub.claims().stream().map(StubClaim::id).toList();
   }

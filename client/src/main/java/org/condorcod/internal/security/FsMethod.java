@@ -48,7 +48,7 @@ final class FsMethod implements AuthMethod {
       return report(channel, MADE, folder.suffix())
           ? Unkeyed.ACCEPTED
           : new Rejected(
-              "the daemon did not find the folder that we made in "
+              "the daemon did not accept the folder that we made in "
                   + parent
                   + "; FS works only on the daemon's own machine, where both sides see the same "
                   + parent);

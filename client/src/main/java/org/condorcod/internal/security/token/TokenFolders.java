@@ -43,8 +43,12 @@ public final class TokenFolders {
       folders.add(new File(system.get()));
     }
     String account = System.getProperty("user.home");
-    folders.add(new File(config.environment("HOME").orElse(account), ".condor/tokens.d"));
-    folders.add(new File(account, ".condor/tokens.d"));
+    for (String home : List.of(config.environment("HOME").orElse(account), account)) {
+      // For a uid with no account Java says "?", which would name a folder in the working one.
+      if (!home.equals("?")) {
+        folders.add(new File(home, ".condor/tokens.d"));
+      }
+    }
     if (system.isPresent() && new File(system.get()).canRead()) {
       folders.add(new File(system.get()));
     }
