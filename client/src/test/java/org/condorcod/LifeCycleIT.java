@@ -99,9 +99,11 @@ class LifeCycleIT {
   void releasesClaimOfHtcondorsOwnClient() {
     Pool pool = Pool.shared(Condor.V23);
     String script =
-        "import htcondor; ad = htcondor.Collector().locate(htcondor.DaemonTypes.Startd,"
-            + " 'slot1@localhost'); htcondor.Claim(ad).requestCOD()";
-    pool.run("python3", "-c", script);
+        """
+        import classad, htcondor, sys
+        htcondor.Claim(classad.ClassAd({"MyAddress": sys.argv[1]})).requestCOD()
+        """;
+    pool.run("python3", "-c", script, pool.startd());
     try (CodClient cod = client(pool)) {
       cod.claim(ClaimId.parse(pool.claims().get(0).get("ClaimId"))).release();
     }
