@@ -159,7 +159,7 @@
             </goals>
             <configuration>
               <target>
-                <java sourcefile="${project.basedir}/src/dist/StackMaps.java" fork="true" failonerror="true">
+                <java sourcefile="${project.basedir}/src/dist/TuneJar.java" fork="true" failonerror="true">
                   <classpath refid="maven.plugin.classpath"/>
                   <classpath refid="maven.runtime.classpath"/>
                   <jvmarg line="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"/>
@@ -173,7 +173,7 @@
         <dependencies>
           <dependency>
             <groupId>org.ow2.asm</groupId>
-            <artifactId>asm</artifactId>
+            <artifactId>asm-commons</artifactId>
             <version>9.10.1</version>
           </dependency>
         </dependencies>

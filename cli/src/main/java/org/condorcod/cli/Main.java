@@ -9,6 +9,12 @@ public final class Main {
 
   /** Runs the command, and ends the process with its status. */
   public static void main(String[] args) {
+    if ("Linux".equals(System.getProperty("os.name"))) {
+      // The JDK's own choice, which it makes only after searching each jar for another.
+      System.getProperties()
+          .putIfAbsent(
+              "java.nio.channels.spi.SelectorProvider", "sun.nio.ch.EPollSelectorProvider");
+    }
     new Preload().start();
     // Picocli would search each jar for Groovy, and load converters for types that no option has.
     System.setProperty("picocli.disable.closures", "true");

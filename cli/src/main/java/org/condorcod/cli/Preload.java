@@ -2,14 +2,13 @@ package org.condorcod.cli;
 
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
-import java.security.SecureRandom;
 
 /**
  * Has a second core set up what is slow about a first connection, in the order of need, while the
  * first reads the arguments and the configuration. It leaves only initialised classes behind.
  */
 final class Preload extends Thread {
-  /** Every cipher and digest starts this, and it starts java.util.logging. */
+  /** Every cipher and digest starts this, and it builds tables of its own. */
   private static final String CRYPTO = "org.bouncycastle.crypto.CryptoServicesRegistrar";
 
   Preload() {
@@ -22,7 +21,6 @@ final class Preload extends Thread {
     try {
       Class.forName(CRYPTO);
       SocketChannel.open().close();
-      new SecureRandom().nextBytes(new byte[1]); // BouncyCastle blinds its ECDH with one
     } catch (ClassNotFoundException | IOException ignored) {
       // The command will meet the same trouble, if it matters, and report it.
     }

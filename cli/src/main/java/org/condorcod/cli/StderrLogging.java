@@ -20,6 +20,7 @@ public final class StderrLogging extends System.LoggerFinder {
 
   static void sendTo(Output err, boolean debug) {
     sink = new Sink(err, debug, System.nanoTime());
+    System.setProperty("org.condorcod.debug", Boolean.toString(debug));
   }
 
   @Override

@@ -66,6 +66,10 @@ class LauncherIT {
             .filteredOn(line -> line.matches(".* (io.grpc|com.google|org.condorcod.stub).*"))
             .isEmpty();
         assertThat(loaded)
+            .as("slow searches and start-ups that a command has no need of")
+            .filteredOn(line -> line.matches(".*(LogManager|LoggerFinderLoader|jca.Providers) .*"))
+            .isEmpty();
+        assertThat(loaded)
             .as("classes that Rehearsal should load too")
             .filteredOn(line -> line.contains("condor_cod.jar"))
             .hasSizeLessThan(10);

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * java.util.logging.
  */
 public final class Log {
+  /** If "false", only warnings are logged. That spares the JDK's slow search for loggers. */
+  private static final String DEBUG_PROPERTY = "org.condorcod.debug";
+
   private final String name;
   private volatile @Nullable Logger logger;
 
@@ -25,7 +28,7 @@ public final class Log {
 
   /** Whether {@link #debug} goes anywhere. */
   public boolean isDebugOn() {
-    return logger().isLoggable(Level.DEBUG);
+    return !"false".equals(System.getProperty(DEBUG_PROPERTY)) && logger().isLoggable(Level.DEBUG);
   }
 
   /** Logs a protocol step. The message is built only if it will be seen. */
