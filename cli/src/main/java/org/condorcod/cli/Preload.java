@@ -2,14 +2,19 @@ package org.condorcod.cli;
 
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
+import org.bouncycastle.crypto.engines.AESEngine;
+import org.bouncycastle.crypto.modes.GCMBlockCipher;
+import org.bouncycastle.crypto.modes.gcm.BasicGCMMultiplier;
+import org.bouncycastle.crypto.params.AEADParameters;
+import org.bouncycastle.crypto.params.KeyParameter;
 
 /**
- * Has a second core set up what is slow about a first connection, in the order of need, while the
- * first reads the arguments and the configuration. It leaves only initialised classes behind.
+ * Has a second core load and compile what is slow about a first connection, while the first reads
+ * the arguments and the configuration. It works on zeros, and keeps no result.
  */
 final class Preload extends Thread {
-  /** Every cipher and digest starts this, and it builds tables of its own. */
-  private static final String CRYPTO = "org.bouncycastle.crypto.CryptoServicesRegistrar";
+  /** About a slot's ad. */
+  private static final int REPLY_BYTES = 8192;
 
   Preload() {
     super("condor_cod-preload");
@@ -18,10 +23,12 @@ final class Preload extends Thread {
 
   @Override
   public void run() {
+    var gcm = GCMBlockCipher.newInstance(AESEngine.newInstance(), new BasicGCMMultiplier());
+    gcm.init(true, new AEADParameters(new KeyParameter(new byte[32]), 128, new byte[16]));
+    gcm.processBytes(new byte[REPLY_BYTES], 0, REPLY_BYTES, new byte[REPLY_BYTES], 0);
     try {
-      Class.forName(CRYPTO);
       SocketChannel.open().close();
-    } catch (ClassNotFoundException | IOException ignored) {
+    } catch (IOException ignored) {
       // The command will meet the same trouble, if it matters, and report it.
     }
   }
