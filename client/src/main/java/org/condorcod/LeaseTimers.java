@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The clock and the threads of automatic renewal. There are no threads until there is a lease. */
 final class LeaseTimers implements LeaseKeeper.Timers {
-  private static final int WORKERS = 24;
+  /** With the threads of a large request, and the JVM's own, this stays under 64. */
+  private static final int WORKERS = 20;
 
   private @Nullable ScheduledThreadPoolExecutor timer;
   private @Nullable ThreadPoolExecutor workers;
