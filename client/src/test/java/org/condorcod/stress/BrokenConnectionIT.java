@@ -8,7 +8,10 @@ import static org.condorcod.stress.Mishap.Kind.DRIP;
 import static org.condorcod.stress.Mishap.Kind.STALL;
 
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -31,6 +34,8 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 class BrokenConnectionIT {
   private static final int SAMPLE = Integer.getInteger("cod.mishaps", 1);
+  private static final boolean EVERY_FRAME = Boolean.getBoolean("cod.everyFrame");
+  private static final int HANDSHAKE_FRAMES = 14;
   private static final List<String> USERS = IntStream.range(0, 64).mapToObj(n -> "u" + n).toList();
   static final String CONF =
       "FS_LOCAL_DIR = $(SPOOL)\n"
@@ -67,7 +72,7 @@ class BrokenConnectionIT {
       for (boolean resumed : List.of(false, true)) {
         List<Mishap> mishaps = trials.mishapsOf(errand, resumed, CUT, STALL, DRIP);
         Collections.shuffle(mishaps, seeded);
-        for (Mishap mishap : mishaps.subList(0, Math.min(share(errand), mishaps.size()))) {
+        for (Mishap mishap : chosen(errand, resumed, mishaps)) {
           trials.start(new Trial(errand, resumed, mishap));
         }
       }
@@ -121,6 +126,20 @@ class BrokenConnectionIT {
     } finally {
       lane.clear();
     }
+  }
+
+  private static Collection<Mishap> chosen(Errand errand, boolean resumed, List<Mishap> shuffled) {
+    if (!EVERY_FRAME) {
+      return shuffled.subList(0, Math.min(share(errand), shuffled.size()));
+    }
+    Map<String, Mishap> byFrame = new LinkedHashMap<>();
+    for (Mishap mishap : shuffled) {
+      // Once its handshakes are over, a fresh call goes on as a resumed one.
+      if (resumed || mishap.frame() < HANDSHAKE_FRAMES) {
+        byFrame.putIfAbsent(mishap.way() + " " + mishap.frame(), mishap);
+      }
+    }
+    return byFrame.values();
   }
 
   /** A request has the most at stake, and a job costs about ten times what the others do. */
