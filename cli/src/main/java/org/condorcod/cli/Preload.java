@@ -2,6 +2,7 @@ package org.condorcod.cli;
 
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
+import java.security.SecureRandom;
 import org.bouncycastle.crypto.engines.AESEngine;
 import org.bouncycastle.crypto.modes.GCMBlockCipher;
 import org.bouncycastle.crypto.modes.gcm.BasicGCMMultiplier;
@@ -28,6 +29,7 @@ final class Preload extends Thread {
     gcm.processBytes(new byte[REPLY_BYTES], 0, REPLY_BYTES, new byte[REPLY_BYTES], 0);
     try {
       SocketChannel.open().close();
+      new SecureRandom().nextBytes(new byte[1]); // BouncyCastle blinds its ECDH with one
     } catch (IOException ignored) {
       // The command will meet the same trouble, if it matters, and report it.
     }

@@ -67,7 +67,7 @@ class LauncherIT {
             .isEmpty();
         assertThat(loaded)
             .as("slow searches and start-ups that a command has no need of")
-            .filteredOn(line -> line.matches(".*(LogManager|LoggerFinderLoader|jca.Providers) .*"))
+            .filteredOn(line -> line.matches(".*(LogManager|LoggerFinderLoader) .*"))
             .isEmpty();
         assertThat(loaded)
             .as("classes that Rehearsal should load too")

@@ -3,7 +3,6 @@ package org.condorcod.internal.security;
 import java.math.BigInteger;
 import java.util.Base64;
 import org.bouncycastle.math.ec.ECCurve;
-import org.bouncycastle.math.ec.ECFieldElement;
 import org.bouncycastle.math.ec.ECPoint;
 import org.bouncycastle.math.ec.custom.sec.SecP256R1Curve;
 import org.condorcod.error.CodException;
@@ -31,27 +30,13 @@ public final class KeyExchange {
 
   /** The value of {@code ECDHPublicKey}: the uncompressed point, in base 64. */
   public String publicKey() {
-    return Base64.getEncoder().encodeToString(timesSecret(GENERATOR).getEncoded(false));
+    return Base64.getEncoder().encodeToString(GENERATOR.multiply(secret).getEncoded(false));
   }
 
   /** The session key, given the other side's {@code ECDHPublicKey}. */
   public byte[] sessionKey(String peerKey, Cipher cipher) {
-    ECPoint shared = timesSecret(decode(peerKey));
+    ECPoint shared = decode(peerKey).multiply(secret).normalize();
     return Keys.derive(shared.getAffineXCoord().getEncoded(), cipher);
-  }
-
-  /**
-   * The product, in affine coordinates. The inversion is blinded just as in {@link
-   * ECPoint#normalize}, which would start the security providers for its random number.
-   */
-  private ECPoint timesSecret(ECPoint point) {
-    ECPoint jacobian = point.multiply(secret);
-    ECFieldElement blind = CURVE.fromBigInteger(newSecret());
-    ECFieldElement inverse = jacobian.getZCoord(0).multiply(blind).invert().multiply(blind);
-    ECFieldElement squared = inverse.square();
-    return CURVE.validatePoint(
-        jacobian.getRawXCoord().multiply(squared).toBigInteger(),
-        jacobian.getRawYCoord().multiply(squared).multiply(inverse).toBigInteger());
   }
 
   /** Decoding checks that the point is on the curve, which has no small subgroup. */
