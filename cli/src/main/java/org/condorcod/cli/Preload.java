@@ -2,7 +2,7 @@ package org.condorcod.cli;
 
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
-import java.security.SecureRandom;
+import org.bouncycastle.crypto.CryptoServicesRegistrar;
 import org.bouncycastle.crypto.engines.AESEngine;
 import org.bouncycastle.crypto.modes.GCMBlockCipher;
 import org.bouncycastle.crypto.modes.gcm.BasicGCMMultiplier;
@@ -24,12 +24,14 @@ final class Preload extends Thread {
 
   @Override
   public void run() {
+    if ("Linux".equals(System.getProperty("os.name"))) {
+      CryptoServicesRegistrar.setSecureRandom(new KernelRandom()); // It blinds ECDH with one.
+    }
     var gcm = GCMBlockCipher.newInstance(AESEngine.newInstance(), new BasicGCMMultiplier());
     gcm.init(true, new AEADParameters(new KeyParameter(new byte[32]), 128, new byte[16]));
     gcm.processBytes(new byte[REPLY_BYTES], 0, REPLY_BYTES, new byte[REPLY_BYTES], 0);
     try {
       SocketChannel.open().close();
-      new SecureRandom().nextBytes(new byte[1]); // BouncyCastle blinds its ECDH with one
     } catch (IOException ignored) {
       // The command will meet the same trouble, if it matters, and report it.
     }
