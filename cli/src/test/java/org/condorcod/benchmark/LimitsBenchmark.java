@@ -1,15 +1,13 @@
 package org.condorcod.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.condorcod.benchmark.Comparison.say;
+import static org.condorcod.benchmark.Growth.measure;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Map;
-import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.condorcod.Claim;
@@ -29,8 +27,6 @@ import org.junit.jupiter.api.io.TempDir;
  * How the cost of each kind of input grows, from its usual size to ten and a hundred times that.
  */
 class LimitsBenchmark {
-  private static final int ROUNDS = 101;
-
   private @TempDir Path folder;
   private @AutoClose StubStartd stub;
   private @AutoClose CodClient cod;
@@ -104,28 +100,5 @@ class LimitsBenchmark {
         assertThat(claim.grant()).isPresent();
       }
     };
-  }
-
-  /** The largest goes first, and warms the compiler up for the others. */
-  private static void measure(String what, int usual, IntFunction<Runnable> work) {
-    say("%s", what);
-    cost(work.apply(usual * 100));
-    for (int size : new int[] {usual * 100, usual * 10, usual}) {
-      long[] cost = cost(work.apply(size));
-      say("  %6d: %8.3f ms, %7d kB allocated", size, cost[0] / 1e6, cost[1] >> 10);
-    }
-  }
-
-  /** The median time, and the calling thread's mean allocation. */
-  private static long[] cost(Runnable work) {
-    long[] nanos = new long[ROUNDS];
-    long before = Heap.allocated();
-    for (int i = 0; i < ROUNDS; i++) {
-      long start = System.nanoTime();
-      work.run();
-      nanos[i] = System.nanoTime() - start;
-    }
-    Arrays.sort(nanos);
-    return new long[] {nanos[ROUNDS / 2], (Heap.allocated() - before) / ROUNDS};
   }
 }
