@@ -84,7 +84,7 @@ record BatchCommands(ClaimFinder finder, Sighting seen, boolean mayDisturbJob, D
                   channel.endMessage();
                 })) {
       // The startd hangs up, or writes, once it has read the command.
-      connection.channel().awaitInput(Requester.halfOf(deadline).remaining());
+      connection.channel().awaitInput(deadline.half().remaining());
     } catch (CodException e) {
       if (e.reason() != Reason.OUTCOME_UNKNOWN) {
         throw startd.here(e);

@@ -138,7 +138,7 @@ final class ClaimCommands {
     Optional<Sighting> seen;
     try {
       boolean answered = release.answeredWithin(IDLE_RELEASE);
-      seen = answered ? Optional.empty() : finder.look(Requester.halfOf(deadline));
+      seen = answered ? Optional.empty() : finder.look(deadline.half());
     } catch (CodException e) {
       return; // The wait for the reply meets the same trouble, and settles it.
     }

@@ -58,7 +58,7 @@ record Context(
 
   /** The time between TERM and KILL, which must leave time to see the KILL work. */
   Duration graceWithin(Deadline deadline) {
-    return deadline.atMost(grace).atMost(deadline.remaining().dividedBy(2)).remaining();
+    return deadline.half().atMost(grace).remaining();
   }
 
   Startd startd(DaemonAddress address) {

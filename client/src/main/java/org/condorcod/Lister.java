@@ -111,7 +111,7 @@ final class Lister {
 
   private Map<DaemonAddress, List<ClaimInfo>> askEach(List<DaemonAddress> startds) {
     Map<DaemonAddress, List<ClaimInfo>> answers = new ConcurrentHashMap<>();
-    Deadline turn = Requester.halfOf(deadline);
+    Deadline turn = deadline.half();
     Parallel.forEach(
         startds,
         Parallel.THREADS,
@@ -163,8 +163,7 @@ final class Lister {
     String me = identities.get(claim.startd());
     if (me == null) {
       try {
-        me =
-            Sighting.withoutDomain(context.startd(claim.startd()).user(Requester.halfOf(deadline)));
+        me = Sighting.withoutDomain(context.startd(claim.startd()).user(deadline.half()));
       } catch (CodException e) {
         // One dead startd must not hide the pool. It likely knows us as the others do.
         me = identities.values().stream().findAny().orElseThrow(() -> e);

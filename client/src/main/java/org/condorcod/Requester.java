@@ -21,17 +21,13 @@ record Requester(Context context, ClaimRequest request, Deadline deadline) {
       try {
         // A silent startd must leave time for the next.
         boolean last = i == startds.size() - 1;
-        return at(startds.get(i), last ? deadline : halfOf(deadline));
+        return at(startds.get(i), last ? deadline : deadline.half());
       } catch (CodException e) {
         if (i == startds.size() - 1 || !mayTryElsewhere(e)) {
           throw e;
         }
       }
     }
-  }
-
-  static Deadline halfOf(Deadline deadline) {
-    return deadline.atMost(deadline.remaining().dividedBy(2));
   }
 
   /** Whether the failure is one startd's own, and surely left no claim. */

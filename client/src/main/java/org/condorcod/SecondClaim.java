@@ -163,7 +163,7 @@ final class SecondClaim {
     try {
       for (int left = RELEASE_ATTEMPTS; left > 0 && !by.expired(); left--) {
         Deadline within = interrupted ? by.atMost(LAST_EFFORT) : by;
-        if (tryRelease(left > 1 ? Requester.halfOf(within) : within)) {
+        if (tryRelease(left > 1 ? within.half() : within)) {
           return true;
         }
         interrupted |= Thread.interrupted();

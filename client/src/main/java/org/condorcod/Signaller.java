@@ -50,7 +50,7 @@ record Signaller(Context context, ClaimFinder finder, Sighting seen, Deadline de
           Duration grace = how == Vacate.FAST ? Duration.ZERO : context.graceWithin(deadline);
           return second.time(script("end", second, Duration.ZERO, Duration.ZERO, grace));
         });
-    Polling.until(Requester.halfOf(deadline).atMost(LONGER_BY), () -> !jobIsAlive());
+    Polling.until(deadline.half().atMost(LONGER_BY), () -> !jobIsAlive());
     if (jobIsAlive()) {
       throw SecondClaim.cannot(startd(), OUT_OF_REACH);
     }

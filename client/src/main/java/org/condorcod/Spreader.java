@@ -66,7 +66,7 @@ final class Spreader {
   private void claimOne(Requester asking) {
     for (Located startd = next(); startd != null; startd = next()) {
       try {
-        granted(asking.at(startd, hasOtherThan(startd) ? Requester.halfOf(deadline) : deadline));
+        granted(asking.at(startd, hasOtherThan(startd) ? deadline.half() : deadline));
         return;
       } catch (CodException e) {
         if (!failedAt(startd, e)) {

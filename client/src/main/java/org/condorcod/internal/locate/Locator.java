@@ -119,7 +119,7 @@ public final class Locator {
   /** The local startd knows its slots better than the collector, which may lag or be down. */
   private List<Located> askLocal(StartdName name, DaemonAddress startd, Deadline deadline) {
     try {
-      Deadline half = deadline.atMost(deadline.remaining().dividedBy(2));
+      Deadline half = deadline.half();
       return name.choose(name.query().ask(connector, startd, null, half));
     } catch (CodException e) {
       if (e.reason() == Reason.CANCELLED) {

@@ -78,7 +78,7 @@ public final class PortSearch {
   /** Asks the port itself; then the configured pool, and the local address file. */
   private List<DaemonAddress> search(DaemonAddress port, ClaimId id, Deadline deadline) {
     boolean hasPool = !locator.collectors(Optional.empty()).isEmpty();
-    Deadline turn = hasPool ? deadline.atMost(deadline.remaining().dividedBy(2)) : deadline;
+    Deadline turn = hasPool ? deadline.half() : deadline;
     List<DaemonAddress> found;
     try {
       found = askPort(port, id, turn);

@@ -45,6 +45,11 @@ public final class Deadline {
     return other.end - end < 0 ? other : this;
   }
 
+  /** Half way to this deadline, for a step that must leave time for another. */
+  public Deadline half() {
+    return atMost(remaining().dividedBy(2));
+  }
+
   /** The time left as a socket timeout: rounded up, and never 0, which would mean no timeout. */
   public int timeoutMillis() {
     return (int) Math.min(Integer.MAX_VALUE, remainingNanos() / 1_000_000 + 1);

@@ -69,7 +69,7 @@ final class Race {
       InetSocketAddress endpoint, Selector selector, Deadline deadline) throws IOException {
     SocketChannel socket = dialler.track(SocketChannel.open());
     running.put(socket, endpoint);
-    nextStart = Deadline.after(deadline.remaining().dividedBy(2)).atMost(HEAD_START);
+    nextStart = deadline.half().atMost(HEAD_START);
     try {
       socket.configureBlocking(false).register(selector, SelectionKey.OP_CONNECT);
       return socket.connect(endpoint) ? socket : null;
