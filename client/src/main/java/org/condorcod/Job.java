@@ -12,6 +12,9 @@ import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.expr.Source;
+import org.condorcod.internal.job.ArgumentQuoting;
+import org.condorcod.internal.job.JobAdValidator;
+import org.condorcod.internal.job.JobFileParser;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.TextFile;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +34,7 @@ public final class Job {
   private final ClassAd given;
 
   private Job(ClassAd given) {
-    JobAds.check(given);
+    JobAdValidator.check(given);
     this.given = given;
   }
 
@@ -83,14 +86,44 @@ public final class Job {
     return given.string("JobKeyword");
   }
 
+  /** The program ({@code Cmd}), if the job's ad gives it as a plain string. */
+  public Optional<String> executable() {
+    return given.string("Cmd");
+  }
+
+  /** The working folder ({@code Iwd}), if the job's ad gives it as a plain string. */
+  public Optional<String> directory() {
+    return given.string("Iwd");
+  }
+
+  /** The file for standard input ({@code In}), if the job's ad gives it as a plain string. */
+  public Optional<String> input() {
+    return given.string("In");
+  }
+
+  /** The file for standard output ({@code Out}), if the job's ad gives it as a plain string. */
+  public Optional<String> output() {
+    return given.string("Out");
+  }
+
+  /** The file for standard error ({@code Err}), if the job's ad gives it as a plain string. */
+  public Optional<String> error() {
+    return given.string("Err");
+  }
+
+  /** The user log ({@code StarterUserLog}), if the job's ad gives it as a plain string. */
+  public Optional<String> userLog() {
+    return given.string("StarterUserLog");
+  }
+
   /** The arguments that the job's ad gives its program. Those of a keyword are not known here. */
   public List<String> arguments() {
-    return List.copyOf(JobAds.arguments(given));
+    return List.copyOf(JobAdValidator.arguments(given));
   }
 
   /** The variables that the job's ad sets. Those of a keyword are not known here. */
   public Map<String, String> environment() {
-    return Collections.unmodifiableMap(JobAds.environment(given));
+    return Collections.unmodifiableMap(JobAdValidator.environment(given));
   }
 
   /** The ad that activates the job, but for the claim's id and the user's name. */
@@ -105,7 +138,7 @@ public final class Job {
       ad.set("HasJobAd", true);
     }
     if (!given.has("JobUniverse") && !given.has("JobKeyword")) {
-      ad.set("JobUniverse", JobAds.VANILLA);
+      ad.set("JobUniverse", JobAdValidator.VANILLA);
     }
     // An old startd picks by this a starter that can get the job (condor_tools/cod_tool.cpp).
     Expr starter = Expr.parse("TARGET.HasJICLocal" + (hasJobAd ? "Stdin" : "Config") + " == true");
@@ -142,15 +175,15 @@ public final class Job {
 
     /** Replaces the arguments. Each reaches the program as that very text, whatever it holds. */
     public Builder arguments(List<String> arguments) {
-      ad.remove("Args").set("Arguments", Words.join(arguments));
+      ad.remove("Args").set("Arguments", ArgumentQuoting.join(arguments));
       return this;
     }
 
     /** Adds variables to those set so far. Each value reaches the program as that very text. */
     public Builder environment(Map<String, String> variables) {
       ClassAd before = ad.build();
-      JobAds.requireKnownEnvironment(before);
-      Map<String, String> all = JobAds.environment(before);
+      JobAdValidator.requireKnownEnvironment(before);
+      Map<String, String> all = JobAdValidator.environment(before);
       all.putAll(variables);
       List<String> entries = new ArrayList<>();
       for (Map.Entry<String, String> variable : all.entrySet()) {
@@ -161,7 +194,7 @@ public final class Job {
         }
         entries.add(variable.getKey() + "=" + variable.getValue());
       }
-      ad.remove("Env").set("Environment", Words.join(entries));
+      ad.remove("Env").set("Environment", ArgumentQuoting.join(entries));
       return this;
     }
 
@@ -228,14 +261,14 @@ public final class Job {
 
     /** Sets the attributes in a job file, which beside a keyword need not be a whole job. */
     public Builder read(Path file) {
-      return setAll(JobFile.parse(TextFile.read(file, Limits.JOB_BYTES), file.toString()));
+      return setAll(JobFileParser.parse(TextFile.read(file, Limits.JOB_BYTES), file.toString()));
     }
 
     /**
      * As {@link #read(Path)}, from a stream that is left open and that is called {@code source}.
      */
     public Builder read(InputStream in, String source) {
-      return setAll(JobFile.parse(TextFile.read(in, source, Limits.JOB_BYTES), source));
+      return setAll(JobFileParser.parse(TextFile.read(in, source, Limits.JOB_BYTES), source));
     }
 
     /** Checks the job. {@code Command}, {@code ClaimId} and {@code HasJobAd} are ours to set. */

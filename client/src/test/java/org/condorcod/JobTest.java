@@ -26,6 +26,30 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class JobTest {
+  @Test
+  void whatWasSetCanBeRead() {
+    Job job =
+        Job.command("/bin/cat")
+            .directory("/d")
+            .input("i")
+            .output("o")
+            .error("e")
+            .userLog("l")
+            .build();
+
+    assertThat(
+            List.of(
+                job.executable(),
+                job.directory(),
+                job.input(),
+                job.output(),
+                job.error(),
+                job.userLog()))
+        .map(value -> value.orElseThrow())
+        .containsExactly("/bin/cat", "/d", "i", "o", "e", "l");
+    assertThat(Job.keyword("NAP").executable()).isEmpty();
+  }
+
   private static final String LONG = "x".repeat(5000);
   private static final String FILE =
       "Cmd = \"/bin/écho\"\nArgs = \"" + LONG + "\"\nIwd = \"/tmp\"\n";

@@ -18,7 +18,8 @@ class LayersTest {
           "internal.config",
           "internal.wire",
           "internal.security",
-          "internal.locate");
+          "internal.locate",
+          "internal.job");
 
   @Test
   void noClassUsesAHigherLayer() throws Exception {

@@ -75,12 +75,15 @@ final class AddressSyntax {
     return List.copyOf(endpoints);
   }
 
-  /** Reads {@code CCBID}: entries of the form {@code broker#number}, parted by spaces. */
+  /**
+   * Reads {@code CCBID}: entries of the form {@code broker#number}, separated by spaces. A CCB
+   * tunnel adds one {@code #number} for each further broker.
+   */
   static List<String> brokers(String contacts) throws Malformed {
     List<String> brokers = split(contacts, " ");
     for (String broker : brokers) {
       int hash = broker.indexOf('#');
-      if (hash < 1 || !Ascii.isMadeOf(broker.substring(hash + 1), "0123456789")) {
+      if (hash < 1 || !Ascii.isMadeOf(broker.substring(hash + 1), "0123456789#")) {
         throw new Malformed("has an entry in CCBID= that is not broker#number");
       }
     }

@@ -7,6 +7,7 @@ import java.util.Optional;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.text.Limits;
+import org.condorcod.internal.text.Secrets;
 import org.condorcod.internal.text.TextFile;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +63,7 @@ public final class ClaimId {
               + " characters. Give the id alone.");
     }
     try {
-      return of(Pasted.clean(text));
+      return of(PastedText.clean(text));
     } catch (Malformed e) {
       throw new CodException(
           Reason.INVALID_ID,
@@ -92,6 +93,14 @@ public final class ClaimId {
    */
   public static ClaimId read(InputStream in, String source) {
     return IdFile.find(TextFile.read(in, source, Limits.AD_BYTES), source);
+  }
+
+  /**
+   * Makes any text safe to log: every claim id in it is replaced by its public form, and every
+   * token loses its signature. The rest of the text is not changed.
+   */
+  public static String hideKeys(String text) {
+    return Secrets.hide(text);
   }
 
   private static ClaimId of(String text) throws Malformed {

@@ -57,7 +57,7 @@ public final class DaemonAddress {
               + " characters. Give the address alone.");
     }
     try {
-      return of(Pasted.clean(text));
+      return of(PastedText.clean(text));
     } catch (Malformed e) {
       throw new CodException(
           Reason.INVALID_ADDRESS,
@@ -143,7 +143,10 @@ public final class DaemonAddress {
     return endpoints;
   }
 
-  /** The connection brokers that can reach the daemon, each as {@code address#number}. */
+  /**
+   * The connection brokers that can reach the daemon, each as {@code address#number}. Behind a CCB
+   * tunnel there are several numbers, as in {@code address#1#1}; the first '#' ends the address.
+   */
   public List<String> brokers() {
     return brokers;
   }

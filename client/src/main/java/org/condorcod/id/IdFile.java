@@ -67,7 +67,7 @@ final class IdFile {
 
   /** The line that begins there, cleaned; empty if it is a comment. */
   private static String content(String text, int from) {
-    String plain = Pasted.unescape(text.substring(from, nextLine(text, from))).strip();
+    String plain = PastedText.unescape(text.substring(from, nextLine(text, from))).strip();
     return plain.startsWith("#") || plain.startsWith("//") ? "" : plain;
   }
 

@@ -44,6 +44,19 @@ class DaemonAddressTest {
         .containsExactly("198.51.100.2:9618?sock=collector#41", "198.51.100.3:9618#7");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"#1#1", "#1#22#3", "#1#2#3#4"})
+  void aTunnelHasSeveralNumbers(String numbers) {
+    String address = "<192.0.2.7:9618?CCBID=198.51.100.2:9618%3fsock%3dc" + numbers + "&noUDP>";
+    String whole = address + "#1700000000#3#00ff00ff";
+    ClaimId id = ClaimId.parse(whole);
+
+    assertThat(id.address()).isEqualTo(DaemonAddress.parse(address));
+    assertThat(id.address().brokers()).containsExactly("198.51.100.2:9618?sock=c" + numbers);
+    assertThat(id.sequence()).isEqualTo(3);
+    assertThat(ClaimId.hideKeys("id " + whole + " ok")).isEqualTo("id " + id + " ok");
+  }
+
   @Test
   void privateAddressIsAnAddress() {
     var address =

@@ -8,10 +8,12 @@ import java.util.regex.Pattern;
  */
 public final class Secrets {
   // Backslashes come from an id that was quoted for an ad, JSON or a shell. The session info runs
-  // to its last bracket, but not into the text that follows the key.
+  // to its last bracket, but not into the text that follows the key. A short number inside an
+  // address is no key: a CCB tunnel gives CCBID=broker#1#2#3.
   private static final Pattern CLAIM_KEY =
       Pattern.compile(
-          "(#\\d++\\\\*+#\\d++\\\\*+#)(?:\\\\*+\\[(?:[^#\\s]*\\](?=\\w)|[^#\\]]*+\\]\\s?+))?+"
+          "(#\\d++\\\\*+#\\d++\\\\*+#)(?!\\d{1,10}+[>&#%])"
+              + "(?:\\\\*+\\[(?:[^#\\s]*\\](?=\\w)|[^#\\]]*+\\]\\s?+))?+"
               + "\\w[\\w+/=-]*+");
   private static final Pattern TOKEN_SIGNATURE =
       Pattern.compile("((?<![\\w-])eyJ[\\w-]++\\.[\\w-]++\\.|\\.eyJ[\\w-]++\\.)[\\w-]++");

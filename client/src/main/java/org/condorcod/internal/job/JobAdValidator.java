@@ -1,4 +1,4 @@
-package org.condorcod;
+package org.condorcod.internal.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -22,17 +22,17 @@ import org.condorcod.internal.text.Limits;
  * Reads a job's ad as the starter will (condor_starter.V6.1/jic_local*.cpp). A startd answers
  * Success to a job that cannot start and says no more, so what can be seen here is refused here.
  */
-final class JobAds {
-  static final int VANILLA = 5;
+public final class JobAdValidator {
+  public static final int VANILLA = 5;
   private static final int JAVA = 10;
   private static final int LOCAL = 12;
 
   private static final List<String> STRINGS =
       List.of("Cmd", "Iwd", "In", "Out", "Err", "StarterUserLog", "Owner", "User");
 
-  private JobAds() {}
+  private JobAdValidator() {}
 
-  static void check(ClassAd ad) {
+  public static void check(ClassAd ad) {
     checkSize(ad);
     for (String name : STRINGS) {
       string(ad, name);
@@ -61,20 +61,22 @@ final class JobAds {
   }
 
   /** {@code Arguments}, or else the older {@code Args}, which has no quoting. */
-  static List<String> arguments(ClassAd ad) {
+  public static List<String> arguments(ClassAd ad) {
     return isSet(ad, "Arguments")
-        ? Words.split(string(ad, "Arguments").orElse(""), "Arguments")
+        ? ArgumentQuoting.split(string(ad, "Arguments").orElse(""), "Arguments")
         : tokens(string(ad, "Args").orElse(""), " \t\n\r");
   }
 
   /** {@code Environment}, or else the older {@code Env} (condor_utils/env.cpp). */
-  static Map<String, String> environment(ClassAd ad) {
+  public static Map<String, String> environment(ClassAd ad) {
     boolean quoted = isSet(ad, "Environment");
     String name = quoted ? "Environment" : "Env";
     String text = string(ad, name).orElse("");
     Map<String, String> variables = new LinkedHashMap<>();
     for (String entry :
-        quoted ? Words.split(text, name) : tokens(text, ad.string("EnvDelim").orElse(";"))) {
+        quoted
+            ? ArgumentQuoting.split(text, name)
+            : tokens(text, ad.string("EnvDelim").orElse(";"))) {
       String variable = quoted ? entry : entry.stripLeading();
       int equals = variable.indexOf('=');
       if (equals > 0) {
@@ -94,7 +96,7 @@ final class JobAds {
   }
 
   /** Refuses to go on where replacing the environment would drop variables that we cannot see. */
-  static void requireKnownEnvironment(ClassAd ad) {
+  public static void requireKnownEnvironment(ClassAd ad) {
     String name = isSet(ad, "Environment") ? "Environment" : "Env";
     if (isSet(ad, name) && string(ad, name).isEmpty()) {
       throw invalid(

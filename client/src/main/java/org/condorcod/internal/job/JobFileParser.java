@@ -1,4 +1,4 @@
-package org.condorcod;
+package org.condorcod.internal.job;
 
 import java.util.List;
 import java.util.Locale;
@@ -9,10 +9,10 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 
 /** Parses a job's ad, and knows the other kinds of file that people give in place of one. */
-final class JobFile {
-  private JobFile() {}
+public final class JobFileParser {
+  private JobFileParser() {}
 
-  static ClassAd parse(String text, String source) {
+  public static ClassAd parse(String text, String source) {
     ClassAd ad;
     try {
       ad = ClassAd.parse(text, source);

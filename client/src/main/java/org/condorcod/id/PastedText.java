@@ -4,11 +4,11 @@ package org.condorcod.id;
  * Undoes what shells, editors and data formats do to an id or an address on its way to us. None of
  * the characters taken away here can be part of either, so a clean one passes unchanged.
  */
-final class Pasted {
+final class PastedText {
   /** Surrounds a value in an ad, a script, JSON or prose. */
   private static final String WRAPPING = " \t\r\n\0\u00a0\"'`;,";
 
-  private Pasted() {}
+  private PastedText() {}
 
   /** The value alone: without escapes, a label such as {@code ClaimId =}, quotes or line ends. */
   static String clean(String text) {

@@ -1,4 +1,4 @@
-package org.condorcod;
+package org.condorcod.internal.job;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,11 +9,11 @@ import org.condorcod.error.Reason;
  * The quoting of a job's {@code Arguments} and {@code Environment}: white space parts words, single
  * quotes keep it, and inside them {@code ''} is one quote (condor_utils/condor_arglist.cpp).
  */
-final class Words {
-  private Words() {}
+public final class ArgumentQuoting {
+  private ArgumentQuoting() {}
 
   /** One string that {@link #split} takes apart into exactly these words. */
-  static String join(List<String> words) {
+  public static String join(List<String> words) {
     List<String> quoted = new ArrayList<>();
     for (String word : words) {
       quoted.add(needsQuotes(word) ? "'" + word.replace("'", "''") + "'" : word);
@@ -22,7 +22,7 @@ final class Words {
   }
 
   /** The words in the attribute's text. Fails with INVALID_AD if a quote is not closed. */
-  static List<String> split(String text, String attribute) {
+  public static List<String> split(String text, String attribute) {
     List<String> words = new ArrayList<>();
     for (int i = 0; i < text.length(); i++) {
       if (isSpace(text.charAt(i))) {
