@@ -20,8 +20,9 @@ import java.util.regex.Pattern;
 /**
  * A real HTCondor pool on loopback, with two slots.
  *
- * <p>Tests run as root, but jobs run as {@code coduser} unless the pool is {@code as-root}, and
- * they see no folder of this machine but {@code /tmp}: give them a {@link #newFolder}.
+ * <p>Tests run as root, but jobs run as {@code coduser} unless the pool is {@code as-root} or
+ * {@code production}, and they see no folder of this machine but {@code /tmp}: give them a {@link
+ * #newFolder}.
  *
  * <p>Where pools cannot run, asking for one skips the test, or fails it if {@code CI=true}.
  */
@@ -89,9 +90,23 @@ public final class Pool implements AutoCloseable {
     return dir().resolve(user + ".token");
   }
 
-  /** Returns the environment of a user of this pool who has no token. */
+  /**
+   * Returns the environment of a user of this pool who has no IDTOKEN. With the conf {@code
+   * kerberos}, {@code scitokens} or {@code munge}, it names coduser's credential of that kind.
+   */
   public Map<String, String> environment() {
-    return Map.of("CONDOR_CONFIG", config().toString(), "HOME", dir().resolve("home").toString());
+    Map<String, String> environment = new HashMap<>();
+    environment.put("CONDOR_CONFIG", config().toString());
+    environment.put("HOME", dir().resolve("home").toString());
+    try {
+      for (String line : Files.readAllLines(dir().resolve("vars"))) {
+        String[] variable = line.split("=", 2);
+        environment.put(variable[0], variable[1]);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return Map.copyOf(environment);
   }
 
   /** Makes a folder that tests and jobs may both write to. It goes with the pool. */
