@@ -7,7 +7,7 @@
   <parent>
     <groupId>org.condorcod</groupId>
     <artifactId>condor-cod</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>condor-cod-proto</artifactId>
@@ -67,4 +67,86 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>**/ProtoCompatibilityTest.java</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>compatibility</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <!-- Describes today's .proto files and the baseline's, for ProtoCompatibilityTest. -->
+            <groupId>io.github.ascopes</groupId>
+            <artifactId>protobuf-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default</id>
+                <configuration>
+                  <outputDescriptorFile>${project.build.directory}/current.binpb</outputDescriptorFile>
+                </configuration>
+              </execution>
+              <execution>
+                <id>baseline</id>
+                <goals>
+                  <goal>generate</goal>
+                </goals>
+                <configuration combine.self="override">
+                  <protocVersion>${protobuf.version}</protocVersion>
+                  <sourceDirectories>
+                    <sourceDirectory>${baseline}/protobuf</sourceDirectory>
+                  </sourceDirectories>
+                  <javaEnabled>false</javaEnabled>
+                  <failOnMissingTargets>false</failOnMissingTargets>
+                  <registerAsCompilationRoot>false</registerAsCompilationRoot>
+                  <outputDirectory>${project.build.directory}/baseline</outputDirectory>
+                  <outputDescriptorFile>${project.build.directory}/baseline.binpb</outputDescriptorFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <configuration>
+              <parameter>
+                <!-- A new field adds methods to an interface that only generated code implements. -->
+                <overrideCompatibilityChangeParameters>
+                  <overrideCompatibilityChangeParameter>
+                    <compatibilityChange>METHOD_ADDED_TO_INTERFACE</compatibilityChange>
+                    <binaryCompatible>true</binaryCompatible>
+                    <sourceCompatible>true</sourceCompatible>
+                    <semanticVersionLevel>MINOR</semanticVersionLevel>
+                  </overrideCompatibilityChangeParameter>
+                </overrideCompatibilityChangeParameters>
+              </parameter>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
