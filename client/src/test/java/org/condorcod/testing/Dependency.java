@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 
-/** One class's use of a class in another package of this project, as {@code jdeps} finds it. */
+/** One class's use of a class of this project, as {@code jdeps} finds it. */
 public record Dependency(String from, String to) {
   private static final Pattern LINE =
       Pattern.compile("(?m)^\\s+(org\\.condorcod\\.\\S+)\\s+-> (org\\.condorcod\\.\\S+)");
@@ -19,13 +19,24 @@ public record Dependency(String from, String to) {
   /** Returns those of every class that was compiled together with this one. */
   public static List<Dependency> inModuleOf(Class<?> member)
       throws IOException, URISyntaxException {
+    return find(member, "-filter:package");
+  }
+
+  /** As {@link #inModuleOf}, with the uses inside each package too. */
+  public static List<Dependency> withinModuleOf(Class<?> member)
+      throws IOException, URISyntaxException {
+    return find(member, "-filter:none");
+  }
+
+  private static List<Dependency> find(Class<?> member, String filter)
+      throws IOException, URISyntaxException {
     StringWriter output = new StringWriter();
     PrintWriter writer = new PrintWriter(output);
     // Class by class, because jdeps would want the whole module path for a module-info.
     try (Stream<Path> files = Files.walk(root(member).resolve("org"))) {
       Stream<String> classes = files.map(Path::toString).filter(name -> name.endsWith(".class"));
       String[] arguments =
-          Stream.concat(Stream.of("-verbose:class"), classes).toArray(String[]::new);
+          Stream.concat(Stream.of("-verbose:class", filter), classes).toArray(String[]::new);
       if (ToolProvider.findFirst("jdeps").orElseThrow().run(writer, writer, arguments) != 0) {
         throw new AssertionError(output);
       }
@@ -36,7 +47,7 @@ public record Dependency(String from, String to) {
         .toList();
   }
 
-  private static Path root(Class<?> member) throws URISyntaxException {
+  static Path root(Class<?> member) throws URISyntaxException {
     return Path.of(member.getProtectionDomain().getCodeSource().getLocation().toURI());
   }
 }
