@@ -1,8 +1,11 @@
 package org.condorcod.id;
 
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
@@ -45,11 +48,11 @@ public final class ClaimId {
   }
 
   /**
-   * Reads an id of any startd's making, or its public form.
+   * Reads an id from any version of HTCondor, or its public form.
    *
-   * <p>The text may be as it was pasted: in quotes, after {@code ClaimId =}, with backslash escapes
-   * or a line end. Brackets and inner quotes that a shell has eaten are put back where there is
-   * only one way to do it.
+   * <p>The text may be as it was pasted: in quotes or parentheses, after {@code ClaimId =}, inside
+   * a line of a log, with backslash escapes or a line end. Brackets and inner quotes that a shell
+   * has removed are put back if there is only one way to do it.
    *
    * @throws CodException {@code INVALID_ID}, or {@code LIMIT_EXCEEDED} if it is too long. The
    *     message quotes no part of the text.
@@ -63,27 +66,28 @@ public final class ClaimId {
               + " characters. Give the id alone.");
     }
     try {
-      return of(PastedText.clean(text));
+      return ofPasted(PastedText.clean(text));
     } catch (Malformed e) {
       throw new CodException(
           Reason.INVALID_ID,
           "The claim id "
               + e.getMessage()
               + ". An id reads <host:port>#birthdate#sequence#key. A shell cuts it at < & # or ;"
-              + " and eats its quotes, so put it in single quotes or read it from a file.");
+              + " and removes its quotes, so put it in single quotes or read it from a file.");
     }
   }
 
   /**
-   * Reads the one id in a file: a bare id, the ad that {@code request -classad} wrote (in either
-   * ClassAd syntax), or what {@code request} printed, with or without {@code --json}. The slot's
-   * other claims in such an ad are ignored. The file may be in UTF-8, UTF-16 or UTF-32.
+   * Reads the one id in a file. The file may hold a bare id, the startd's reply to a request (in
+   * either ClassAd syntax), lines of a daemon's log, or the text or JSON that the command line
+   * prints for a request. The slot's other claims in a reply are ignored. The file may be in UTF-8,
+   * UTF-16 or UTF-32.
    *
    * @throws CodException {@code INVALID_ID} if it holds no id, a malformed one or several that
    *     differ; {@code FILE_ERROR}; {@code LIMIT_EXCEEDED}
    */
   public static ClaimId read(Path file) {
-    return IdFile.find(TextFile.read(file, Limits.AD_BYTES), file.toString());
+    return read(file, false).get(0);
   }
 
   /**
@@ -92,7 +96,36 @@ public final class ClaimId {
    * @param source what to call the stream in messages
    */
   public static ClaimId read(InputStream in, String source) {
-    return IdFile.find(TextFile.read(in, source, Limits.AD_BYTES), source);
+    return IdFile.read(in, source, false).get(0);
+  }
+
+  /**
+   * Reads every id in a file of any form that {@link #read(Path)} takes, such as one id on each
+   * line, or several replies. The list is in the file's order and is never empty. It has each claim
+   * once, with its key if the file gives the key.
+   *
+   * @throws CodException {@code INVALID_ID} if it holds no id or a malformed one, or if it is a log
+   *     that names several claims; {@code FILE_ERROR}; {@code LIMIT_EXCEEDED}
+   */
+  public static List<ClaimId> readAll(Path file) {
+    return read(file, true);
+  }
+
+  /**
+   * Reads to the end of the stream, as {@link #readAll(Path)} reads a file, and leaves it open.
+   *
+   * @param source what to call the stream in messages
+   */
+  public static List<ClaimId> readAll(InputStream in, String source) {
+    return IdFile.read(in, source, true);
+  }
+
+  private static List<ClaimId> read(Path file, boolean several) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return IdFile.read(in, file.toString(), several);
+    } catch (IOException e) {
+      throw TextFile.unreadable(file.toString(), e);
+    }
   }
 
   /**
@@ -101,6 +134,25 @@ public final class ClaimId {
    */
   public static String hideKeys(String text) {
     return Secrets.hide(text);
+  }
+
+  private static ClaimId ofPasted(String text) throws Malformed {
+    try {
+      return of(text);
+    } catch (Malformed notAlone) {
+      ClaimId found = null;
+      for (String each : IdsInText.find(text)) {
+        ClaimId id = of(each);
+        if (found != null && !found.name.equals(id.name)) {
+          throw new Malformed("is one of several in the text, so it is not clear which is meant");
+        }
+        found = found == null || found.isPublic() ? id : found;
+      }
+      if (found == null) {
+        throw notAlone;
+      }
+      return found;
+    }
   }
 
   private static ClaimId of(String text) throws Malformed {

@@ -1,74 +1,135 @@
 package org.condorcod.id;
 
+import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.text.Limits;
+import org.condorcod.internal.text.TextFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the one claim id in a text: on a line of its own, or as the value of {@code ClaimId} or
- * {@code id}. Looking for those alone serves both ClassAd syntaxes, JSON, a script and the CLI's
- * output, and the rest of the text need not be well formed.
+ * Finds the claim ids in a file: on a line of their own, as the value of {@code ClaimId} or {@code
+ * id}, or in a line of a log. This serves both ClassAd syntaxes, JSON, a script and the CLI's
+ * output, and the rest of the file need not be well formed.
  */
-final class IdFile {
-  private static final String GAP = " \t\u00a0\"'`";
+final class IdFile implements Consumer<String> {
+  private static final String GAP = " \t\u00a0\"'`(";
+
+  private record Found(ClaimId id, int line) {}
 
   private final String source;
-  private final boolean oneLine;
-  private final boolean json;
-  private @Nullable ClaimId found;
-  private int foundLine;
+  private final Map<ClaimId, Found> byPublicForm = new LinkedHashMap<>();
+  private int lines;
+  private int lastIdLine = -1;
+  private boolean json;
+  private boolean isLog;
 
-  private IdFile(String source, List<String> firstLines) {
+  /** The first line with content waits here, because a file of one line is read less strictly. */
+  private @Nullable String firstLine;
+
+  private int firstLineNumber;
+  private boolean oneLine;
+
+  private IdFile(String source) {
     this.source = source;
-    this.oneLine = firstLines.size() == 1;
-    this.json = firstLines.get(0).startsWith("{");
   }
 
-  static ClaimId find(String text, String source) {
-    List<String> filled = new ArrayList<>();
-    for (int from = 0; from < text.length() && filled.size() < 2; from = nextLine(text, from)) {
-      String line = content(text, from);
-      if (!line.isEmpty()) {
-        filled.add(line);
-      }
-    }
-    ClaimId id = filled.isEmpty() ? null : new IdFile(source, filled).search(text);
-    if (id == null) {
+  /**
+   * The ids in the order of the file, one for each claim, and at least one.
+   *
+   * @param several whether the file may name more than one claim
+   */
+  static List<ClaimId> read(InputStream in, String source, boolean several) {
+    var file = new IdFile(source);
+    TextFile.readLines(in, source, Limits.ID_FILE_BYTES, file);
+    file.oneLine = true;
+    file.searchFirstLine();
+    List<Found> found = new ArrayList<>(file.byPublicForm.values());
+    if (found.isEmpty()) {
       throw new CodException(
           Reason.INVALID_ID,
           source
-              + (filled.isEmpty() ? " is empty." : " holds no claim id.")
-              + " Give a file with the id alone, or the one that 'request -classad' wrote.");
+              + (file.firstLineNumber == 0 ? " is empty." : " holds no claim id.")
+              + " Give a file that holds the id alone, or the startd's reply to the request.");
     }
-    return id;
+    // A log also names other people's claims, so it is never taken as a list.
+    if (found.size() > 1 && (!several || file.isLog)) {
+      throw file.different(found.get(0).line(), found.get(1).line());
+    }
+    List<ClaimId> ids = new ArrayList<>();
+    for (Found each : found) {
+      ids.add(each.id());
+    }
+    return List.copyOf(ids);
   }
 
-  private @Nullable ClaimId search(String text) {
-    for (int from = 0, number = 1; from < text.length(); from = nextLine(text, from), number++) {
-      String line = content(text, from);
-      if (found != null && foundLine == number - 1 && isPieceOfKey(line)) {
-        throw error(number, "The claim id is broken across lines. Join them into one.");
+  @Override
+  public void accept(String text) {
+    lines++;
+    String line = PastedText.unescape(text).strip();
+    if (line.isEmpty() || line.startsWith("#") || line.startsWith("//")) {
+      return;
+    }
+    if (firstLineNumber == 0) {
+      firstLine = line;
+      firstLineNumber = lines;
+      json = line.startsWith("{");
+    } else {
+      searchFirstLine();
+      search(line, lines);
+    }
+  }
+
+  private void searchFirstLine() {
+    if (firstLine != null) {
+      search(firstLine, firstLineNumber);
+      firstLine = null;
+    }
+  }
+
+  private void search(String line, int number) {
+    if (lastIdLine == number - 1 && isPieceOfKey(line)) {
+      throw error(number, "The claim id is broken across lines. Join them into one.");
+    }
+    if (!json && isLogLine(line)) {
+      for (String id : IdsInText.find(line)) {
+        isLog = true;
+        take(id, number);
       }
-      scan(line, number);
-      if (found == null && !json && !line.isEmpty() && (oneLine || assignsClaimId(line))) {
-        take(line, number); // damaged: either restored, or explained
+      return;
+    }
+    scan(line, number);
+    if (lastIdLine != number && !json && (oneLine || assignsClaimId(line) || beginsLikeId(line))) {
+      take(line, number); // It is damaged. This either restores it or says what is wrong.
+    }
+  }
+
+  /** Whether a time of day, such as 09:52:19, comes before the first address. */
+  private static boolean isLogLine(String line) {
+    int open = line.indexOf('<');
+    for (int i = 0; i + 8 < open; i++) {
+      if (line.charAt(i + 2) == ':'
+          && line.charAt(i + 5) == ':'
+          && Ascii.isMadeOf(line.substring(i, i + 8), "0123456789:")) {
+        return line.lastIndexOf('"', i) < 0; // and not inside a string of an ad
       }
     }
-    return found;
+    return false;
   }
 
-  private static int nextLine(String text, int from) {
-    int end = text.indexOf('\n', from);
-    return end < 0 ? text.length() : end + 1;
-  }
-
-  /** The line that begins there, cleaned; empty if it is a comment. */
-  private static String content(String text, int from) {
-    String plain = PastedText.unescape(text.substring(from, nextLine(text, from))).strip();
-    return plain.startsWith("#") || plain.startsWith("//") ? "" : plain;
+  private static boolean beginsLikeId(String line) {
+    boolean bracket = line.startsWith("<");
+    int host = bracket ? 1 : 0;
+    return line.length() > host
+        && "0123456789".indexOf(line.charAt(host)) >= 0
+        && line.indexOf(' ') < 0
+        && (bracket ? !line.endsWith(">") : line.contains("#"));
   }
 
   private static boolean isPieceOfKey(String line) {
@@ -114,7 +175,7 @@ final class IdFile {
         inInfo = c != ']';
       } else if (c == '[') {
         inInfo = true;
-      } else if (GAP.indexOf(c) >= 0 || ";,]}".indexOf(c) >= 0) {
+      } else if (GAP.indexOf(c) >= 0 || ";,]})".indexOf(c) >= 0) {
         return i;
       }
     }
@@ -158,18 +219,31 @@ final class IdFile {
     } catch (CodException e) {
       throw new CodException(e.reason(), source + ", line " + number + ": " + e.getMessage());
     }
-    if (found == null || found.equals(id.publicForm())) {
-      found = id;
-      foundLine = number;
-    } else if (!id.equals(found) && !id.equals(found.publicForm())) {
-      throw new CodException(
-          Reason.INVALID_ID,
-          source
-              + " holds different claim ids, on "
-              + (foundLine == number ? "line " : "lines " + foundLine + " and ")
-              + number
-              + ". Keep only the one that you mean.");
+    lastIdLine = number;
+    Found earlier = byPublicForm.get(id.publicForm());
+    if (earlier == null || (earlier.id().isPublic() && !id.isPublic())) {
+      byPublicForm.put(id.publicForm(), new Found(id, number));
+    } else if (!id.isPublic() && !id.equals(earlier.id())) {
+      throw different(earlier.line(), number);
     }
+    if (byPublicForm.size() > Limits.CLAIMS_AT_ONCE) {
+      throw new CodException(
+          Reason.LIMIT_EXCEEDED,
+          source
+              + " is over the limit of "
+              + Limits.CLAIMS_AT_ONCE
+              + " claim ids. Split the file.");
+    }
+  }
+
+  private CodException different(int line, int otherLine) {
+    return new CodException(
+        Reason.INVALID_ID,
+        source
+            + " holds different claim ids, on "
+            + (line == otherLine ? "line " : "lines " + line + " and ")
+            + otherLine
+            + ". Keep only the one that you mean.");
   }
 
   private CodException error(int number, String message) {

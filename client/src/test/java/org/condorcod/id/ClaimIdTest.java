@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ClaimIdTest {
   private static final String KEY = "c0ffee42";
@@ -111,6 +112,12 @@ class ClaimIdTest {
         "\"" + BATCH.replace("\"", "\"\"") + "\"",
         BATCH.replace("\"", ""),
         BATCH.substring(1),
+        "(" + BATCH + ")",
+        "[" + BATCH + "]",
+        "Try " + BATCH + ".",
+        BATCH + " (owner: 'alice')",
+        "12/25/26 09:52:19 slot1: Finished releasing claim " + BATCH + " (owner: 'alice')",
+        "Request from <192.0.2.9:4000> for " + NAME + "#... gave " + BATCH,
         BATCH.replace("<", "").replace(">", ""));
   }
 
@@ -120,8 +127,21 @@ class ClaimIdTest {
     assertThat(ClaimId.parse(text).reveal()).isEqualTo(BATCH);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "(@#...)",
+        "12/25/26 09:52:19 Error: can't find resource with ClaimId (@#...) for 443 (RELEASE_CLAIM)",
+        "12/25/26 09:52:19 (pid:71) closed for claim @#.... Will retry",
+        "12/25/26 09:52:19 SECMAN: SetSessionExpiration failed to find session @"
+      })
+  void aLogGivesThePublicForm(String line) {
+    assertThat(ClaimId.parse(line.replace("@", NAME))).isEqualTo(ClaimId.parse(BATCH).publicForm());
+  }
+
   static Stream<Arguments> malformed() {
     return Stream.of(
+        arguments("one of several", "ClaimId (" + BATCH + ") is not (<a:1>#1700000000#4#...)"),
         arguments("is empty", "\"\""),
         arguments("lost the '>'", BATCH.substring(0, BATCH.indexOf('&'))),
         arguments("cut short after its address", BATCH.substring(0, BATCH.indexOf('#'))),

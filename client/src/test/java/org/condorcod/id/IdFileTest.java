@@ -9,9 +9,12 @@ import java.io.ByteArrayInputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.stream.Stream;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.text.Limits;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +48,13 @@ class IdFileTest {
         "export CLAIM_ID='" + ID + "'\n",
         "COD3_ClaimId = " + QUOTED,
         ID.replace("<", "").replace(">", ""),
+        "(" + ID + ")",
+        "12/25/26 09:52:18 slot1: Got a request from <[::1]:4000>\n"
+            + "12/25/26 09:52:19 Error: no ClaimId ("
+            + NAME
+            + "...)\nStartLog:12/25/26 09:52:20 slot1: Finished releasing claim "
+            + ID
+            + " (owner: 'alice')\n",
         AD,
         AD.replace("ClaimId", "CLAIMID").replace(" = ", "\t=\t"),
         "[\n" + AD.replace("\n", ";\n") + "]",
@@ -98,6 +108,59 @@ class IdFileTest {
 
     assertThat(e.reason()).isEqualTo(Reason.INVALID_ID);
     assertThat(e).hasMessageContaining(message).hasMessageNotContainingAny("c0ff", "0ddba11");
+  }
+
+  static Stream<String> holdsTwoIds() {
+    String other = OTHER.replace("\"", "");
+    return Stream.of(
+        ID + "\n" + other + "\n",
+        NAME + "...\r\n" + other + "\r\n" + ID + "\r\n" + ID,
+        AD + "\n" + AD.replace("\nClaimId = " + QUOTED, "\nClaimId = " + OTHER),
+        "ID of new claim is: \"" + ID + "\"\nSuccessfully sent\nID of new claim is: " + OTHER,
+        "{\"ok\":true,\"claims\":[{\"id\":" + QUOTED + ",\"slot\":\"s\"},{\"id\":" + OTHER + "}]}");
+  }
+
+  @ParameterizedTest(name = "{index}")
+  @MethodSource
+  void holdsTwoIds(String text) {
+    assertThat(readAll(text)).containsExactly(ClaimId.parse(ID), ClaimId.parse(OTHER));
+  }
+
+  static Stream<Arguments> noIdOfAListIsSkipped() {
+    return Stream.of(
+        arguments("line 2: The claim id is cut short", ID + "\n<192.0.2.7:96"),
+        arguments("line 7: The claim id is cut short", AD + "ClaimId = \"<192.0.2.7:9618?no"),
+        arguments("on lines 1 and 2", ID + "\n" + ID.replace("c0ffee42", "0ddba11")),
+        arguments("on lines 1 and 2", "09:52:19 claim " + ID + "\n09:52:20 claim " + OTHER));
+  }
+
+  @ParameterizedTest(name = "{index}: {0}")
+  @MethodSource
+  void noIdOfAListIsSkipped(String message, String text) {
+    var e = catchThrowableOfType(CodException.class, () -> readAll(text));
+
+    assertThat(e.reason()).isEqualTo(Reason.INVALID_ID);
+    assertThat(e).hasMessageContaining(message).hasMessageNotContainingAny("c0ff", "0ddba11");
+  }
+
+  @Test
+  void theRepliesToTheLargestRequestCanBeRead(@TempDir Path folder) throws Exception {
+    Path file = folder.resolve("replies");
+    String filler = ("Attribute = \"" + "x".repeat(100) + "\"\n").repeat(50);
+    try (var out = Files.newBufferedWriter(file)) {
+      for (int i = 0; i < Limits.CLAIMS_AT_ONCE; i++) {
+        out.write(filler + "ClaimId = \"<192.0.2.7:9618>#1700000000#" + i + "#c0ffee42\"\n\n");
+      }
+    }
+    assertThat(ClaimId.readAll(file)).hasSize(Limits.CLAIMS_AT_ONCE);
+
+    Files.writeString(file, ID, StandardOpenOption.APPEND);
+    var e = catchThrowableOfType(CodException.class, () -> ClaimId.readAll(file));
+    assertThat(e.reason()).isEqualTo(Reason.LIMIT_EXCEEDED);
+  }
+
+  private static List<ClaimId> readAll(String text) {
+    return ClaimId.readAll(new ByteArrayInputStream(text.getBytes(UTF_8)), "ids");
   }
 
   @Test

@@ -59,6 +59,12 @@ public final class Limits {
   /** Characters in a claim id. */
   public static final int ID_CHARS = 8192;
 
+  /** Bytes in a file of claim ids. It may hold the replies to {@link #CLAIMS_AT_ONCE} requests. */
+  public static final int ID_FILE_BYTES = 256 << 20;
+
+  /** Characters in one line of a file that is read a line at a time. JSON may be one line. */
+  public static final int LINE_CHARS = 16 << 20;
+
   /** Bytes in a file of tokens, certificates, a private key or known hosts. */
   public static final int CREDENTIAL_BYTES = 4 << 20;
 

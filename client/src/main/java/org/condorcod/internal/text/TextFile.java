@@ -7,6 +7,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -15,6 +17,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.jspecify.annotations.Nullable;
@@ -43,11 +46,50 @@ public final class TextFile {
     try {
       byte[] bytes = in.readNBytes(maxBytes);
       if (bytes.length == maxBytes && in.read() >= 0) {
-        throw new CodException(
-            Reason.LIMIT_EXCEEDED,
-            source + " is over the limit of " + maxBytes + " bytes. Is it the right file?");
+        throw overLimit(source, maxBytes + " bytes");
       }
       return decode(bytes, source);
+    } catch (IOException e) {
+      throw unreadable(source, e);
+    }
+  }
+
+  /**
+   * Passes on each line of the stream, without holding them all. This is for formats whose content
+   * is ASCII: other characters may be replaced, and byte order marks are kept.
+   */
+  public static void readLines(
+      InputStream in, String source, int maxBytes, Consumer<String> lines) {
+    try {
+      byte[] start = in.readNBytes(4);
+      Charset wide = wideCharset(start);
+      var whole = new PushbackInputStream(in, 4);
+      whole.unread(start);
+      var reader = new InputStreamReader(whole, wide == null ? UTF_8 : wide);
+      var line = new StringBuilder();
+      char[] buffer = new char[8192];
+      long total = 0;
+      boolean afterReturn = false;
+      for (int count; (count = reader.read(buffer)) >= 0; total += count) {
+        for (int i = 0; i < count; i++) {
+          char c = buffer[i];
+          if (c == 0) {
+            throw notText(source, "it holds zero bytes");
+          } else if (c != '\r' && c != '\n' && c != DOS_END_OF_FILE) {
+            line.append(c);
+          } else if (!afterReturn || c != '\n') {
+            lines.accept(line.toString());
+            line.setLength(0);
+          }
+          afterReturn = c == '\r';
+        }
+        if (total + count > maxBytes) {
+          throw overLimit(source, maxBytes + " bytes");
+        } else if (line.length() > Limits.LINE_CHARS) {
+          throw overLimit(source, Limits.LINE_CHARS + " characters in a line");
+        }
+      }
+      lines.accept(line.toString());
     } catch (IOException e) {
       throw unreadable(source, e);
     }
@@ -118,7 +160,14 @@ public final class TextFile {
         source + " is not a text file: " + why + ". Save it again as plain text in UTF-8.");
   }
 
-  private static CodException unreadable(String source, IOException e) {
+  private static CodException overLimit(String source, String limit) {
+    return new CodException(
+        Reason.LIMIT_EXCEEDED,
+        source + " is over the limit of " + limit + ". Is it the right file?");
+  }
+
+  /** The FILE_ERROR for a file that cannot be opened or read. */
+  public static CodException unreadable(String source, IOException e) {
     String why;
     if (e instanceof NoSuchFileException) {
       why = "there is no such file. Check the path.";
