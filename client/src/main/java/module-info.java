@@ -15,6 +15,8 @@ module org.condorcod {
       org.condorcod.stub;
   exports org.condorcod.internal.security to
       org.condorcod.stub;
+  exports org.condorcod.internal.security.crypto to
+      org.condorcod.stub;
   exports org.condorcod.internal.security.token to
       org.condorcod.stub;
   exports org.condorcod.internal.text to

@@ -2,7 +2,7 @@ package org.condorcod.stub;
 
 import java.time.Duration;
 import java.util.Optional;
-import org.condorcod.internal.security.Keys;
+import org.condorcod.internal.security.crypto.Keys;
 import org.condorcod.internal.wire.Protection;
 import org.condorcod.stub.internal.security.Handshake;
 import org.condorcod.stub.internal.security.Policy;

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.wire.Cipher;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,19 @@ record Answer(ClassAd ad) {
     }
   }
 
+  /** The methods that the daemon accepts, in its order, but with {@code first} before the rest. */
+  List<Method> methods(@Nullable Method first) {
+    List<String> names = HandshakeMode.items(ad, "AuthMethodsList");
+    List<Method> methods = new ArrayList<>();
+    for (String name : names.isEmpty() ? HandshakeMode.items(ad, "AuthMethods") : names) {
+      Method method = Method.named(name).orElse(null);
+      if (method != null && !methods.contains(method)) {
+        methods.add(method == first ? 0 : methods.size(), method);
+      }
+    }
+    return methods;
+  }
+
   /** How long the session surely lasts, even if it lies idle. */
   long lifetimeSeconds() {
     try {
@@ -78,7 +92,7 @@ record Answer(ClassAd ad) {
 
   private List<Cipher> ciphers(String attribute) {
     List<Cipher> ciphers = new ArrayList<>();
-    for (String name : Opening.items(ad, attribute)) {
+    for (String name : HandshakeMode.items(ad, attribute)) {
       Cipher.named(name).ifPresent(ciphers::add);
     }
     return ciphers;

@@ -14,6 +14,7 @@ import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
 import org.condorcod.internal.wire.Dialler;
+import org.condorcod.internal.wire.RandomBytes;
 import org.condorcod.internal.wire.ReverseListener;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +34,13 @@ final class Brokers implements Route {
   private final Config config;
   private final Dialler dialler;
   private final Connector connector;
+  private final RandomBytes random;
 
   /** The broker that worked last. It goes first, so a dead broker is not waited for each time. */
   private volatile String lastGood = "";
 
-  Brokers(Config config, Dialler dialler, Connector connector) {
+  Brokers(Config config, Dialler dialler, Connector connector, RandomBytes random) {
+    this.random = random;
     this.config = config;
     this.dialler = dialler;
     this.connector = connector;
@@ -80,7 +83,7 @@ final class Brokers implements Route {
       throw unreachable("It is itself behind a broker. Run from a machine that can dial it.");
     }
     String number = contact.substring(contact.indexOf('#') + 1);
-    try (ReverseListener listener = new ReverseListener(config, dialler);
+    try (ReverseListener listener = new ReverseListener(config, dialler, random);
         Connection request =
             connector.send(
                 broker,

@@ -8,6 +8,7 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.SessionInfo;
+import org.condorcod.internal.security.crypto.Keys;
 import org.condorcod.internal.wire.Cipher;
 import org.condorcod.internal.wire.Protection;
 

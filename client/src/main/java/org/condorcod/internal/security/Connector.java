@@ -1,18 +1,17 @@
 package org.condorcod.internal.security;
 
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.security.SecureRandom;
 import java.util.function.BiConsumer;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.id.SessionInfo;
 import org.condorcod.internal.config.Config;
-import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
 import org.condorcod.internal.wire.Dialler;
+import org.condorcod.internal.wire.RandomBytes;
 import org.condorcod.internal.wire.Routes;
 import org.jspecify.annotations.Nullable;
 
@@ -25,23 +24,31 @@ public final class Connector implements AutoCloseable {
   private final Dialler dialler;
   private final Brokers brokers;
   private final Policy policy;
-  private final @Nullable SessionFolder folder;
+  private final KnownDaemons daemons;
 
-  /** Least recently used first. */
-  private final Map<DaemonAddress, Daemon> daemons = new LinkedHashMap<>(16, 0.75f, true);
+  /** A connector that takes its randomness from a default {@link SecureRandom}. */
+  public Connector(Config config, @Nullable String onlyTokens, @Nullable Path sessionFolder) {
+    this(config, onlyTokens, sessionFolder, null);
+  }
 
   /**
    * Reads the security settings, and opens nothing yet.
    *
    * @param onlyTokens the text of a token file, to authenticate with that and nothing else
    * @param sessionFolder where to keep sessions between processes, if anywhere
+   * @param random the source of keys and nonces; with null, a default is created on first use
    */
-  public Connector(Config config, @Nullable String onlyTokens, @Nullable Path sessionFolder) {
+  public Connector(
+      Config config,
+      @Nullable String onlyTokens,
+      @Nullable Path sessionFolder,
+      @Nullable SecureRandom random) {
     routes = new Routes(config);
     dialler = new Dialler(routes);
-    brokers = new Brokers(config, dialler, this);
-    policy = new Policy(config, onlyTokens);
-    folder = sessionFolder == null ? null : new SessionFolder(sessionFolder, policy);
+    policy = new Policy(config, onlyTokens, new RandomBytes(random));
+    brokers = new Brokers(config, dialler, this, policy.random());
+    daemons =
+        new KnownDaemons(sessionFolder == null ? null : new SessionFolder(sessionFolder, policy));
   }
 
   /**
@@ -60,16 +67,17 @@ public final class Connector implements AutoCloseable {
       @Nullable ClaimId underSessionOf,
       Deadline deadline,
       BiConsumer<Channel, Peer> request) {
-    Daemon daemon = daemon(to);
-    Call call = call(daemon, command, deadline);
+    DaemonSessions daemon = daemons.get(to, command);
+    CommandSender call = call(daemon, command, deadline);
     SessionInfo info = underSessionOf == null ? null : underSessionOf.session().orElse(null);
-    Gate.Turn turn = daemon.gate().enter(deadline);
+    CallLimiter.Turn turn = daemon.limiter().enter(deadline);
     Link link = null;
     try {
       link =
           underSessionOf == null || info == null
               ? call.send(request)
               : call.send(underSessionOf, ClaimSession.of(underSessionOf, info, policy), request);
+      daemons.authenticated(to, command, link.session().peer());
       return new Sent(call, link, turn);
     } finally {
       if (link == null) {
@@ -80,18 +88,25 @@ public final class Connector implements AutoCloseable {
 
   /** Who we are to that daemon for that command; from a kept session if any. Runs no command. */
   public Peer identify(DaemonAddress to, Command command, Deadline deadline) {
-    return call(daemon(to), command, deadline).identify();
+    Peer peer = call(daemons.get(to, command), command, deadline).identify();
+    daemons.authenticated(to, command, peer);
+    return peer;
   }
 
   /** As {@link #identify}, but by a new handshake, which shows that one works now. */
   public Peer identifyAfresh(DaemonAddress to, Command command, Deadline deadline) {
-    return call(daemon(to), command, deadline).identifyAfresh();
+    return call(daemons.get(to, command), command, deadline).identifyAfresh();
   }
 
-  private Call call(Daemon daemon, Command command, Deadline deadline) {
+  /** Drops the sessions held in memory for that daemon, such as a starter that has ended. */
+  public void forget(DaemonAddress daemon) {
+    daemons.forget(daemon);
+  }
+
+  private CommandSender call(DaemonSessions daemon, Command command, Deadline deadline) {
     dialler.checkRunning();
     Handshakes handshakes = new Handshakes(policy, this::open, daemon.address(), command, deadline);
-    return new Call(daemon, handshakes, command, deadline);
+    return new CommandSender(daemon, handshakes, command, deadline);
   }
 
   /** The route to a daemon. */
@@ -100,24 +115,12 @@ public final class Connector implements AutoCloseable {
     return direct == null ? brokers.open(to, deadline) : dialler.dial(direct, deadline);
   }
 
-  private synchronized Daemon daemon(DaemonAddress address) {
-    Daemon daemon = daemons.get(address);
-    if (daemon == null) {
-      if (daemons.size() == Limits.DAEMONS_REMEMBERED) {
-        daemons.remove(daemons.keySet().iterator().next());
-      }
-      daemon = new Daemon(address, folder);
-      daemons.put(address, daemon);
-    }
-    return daemon;
-  }
-
   @Override
   public void close() {
     dialler.close();
   }
 
-  private record Sent(Call call, Link link, Gate.Turn turn) implements Connection {
+  private record Sent(CommandSender call, Link link, CallLimiter.Turn turn) implements Connection {
     @Override
     public Channel channel() {
       return link.channel();

@@ -3,6 +3,7 @@ package org.condorcod.internal.security;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Cipher;
 import org.condorcod.internal.wire.Command;
@@ -16,6 +17,7 @@ final class Handshakes {
   private final DaemonAddress to;
   private final Command command;
   private final Deadline deadline;
+  private final Resumption resumption;
 
   Handshakes(Policy policy, Route route, DaemonAddress to, Command command, Deadline deadline) {
     this.policy = policy;
@@ -23,38 +25,48 @@ final class Handshakes {
     this.to = to;
     this.command = command;
     this.deadline = deadline;
+    this.resumption = new Resumption(command, policy.random());
   }
 
   Channel open() {
     return route.open(to, deadline);
   }
 
-  /** Makes a new session. */
-  Link negotiate(Opening opening) {
-    return negotiate(policy.offer(command), opening);
+  /** Makes a new session, trying the given method first if the daemon accepts it. */
+  Link negotiate(HandshakeMode mode, @Nullable Method tryFirst) {
+    Offer offer = policy.offer(command);
+    try {
+      return negotiate(offer, mode, tryFirst);
+    } catch (CodException e) {
+      // A starter may have begun to listen only after the first attempt.
+      if (command.isForStarter() && isHangUp(e)) {
+        return negotiate(offer, mode, tryFirst);
+      }
+      throw e;
+    }
   }
 
-  private Link negotiate(Offer offer, Opening opening) {
+  private Link negotiate(Offer offer, HandshakeMode mode, @Nullable Method tryFirst) {
     Channel channel = open();
     Link link = null;
     try {
       Negotiation negotiation = new Negotiation(policy, to, channel, offer);
-      Answer answer = negotiation.propose(opening);
+      Answer answer = negotiation.propose(mode);
       if (answer.lacksCipher()) {
         throw explain(offer, policy.noCommonCipher("The daemon at " + to, ""));
       }
       if (!answer.passesOverAes(offer) || offer.ciphers().size() == 1) {
-        link = new Link(channel, negotiation.complete(answer));
+        link = new Link(channel, negotiation.complete(answer, tryFirst));
         return link;
       }
     } catch (CodException e) {
-      throw HangUp.isSilent(channel, e) ? explain(offer, e) : e;
+      throw HangUpDiagnosis.isSilent(channel, e) ? explain(offer, e) : e;
     } finally {
       if (link == null) {
         channel.close();
       }
     }
-    return negotiate(offer.with(Cipher.AES), opening);
+    return negotiate(offer.with(Cipher.AES), mode, tryFirst);
   }
 
   /** The cause behind a daemon's wordless refusal. */
@@ -63,14 +75,14 @@ final class Handshakes {
   }
 
   private CodException explain(Offer offer, CodException symptom) {
-    return new HangUp(policy, route, to, deadline).explain(offer, symptom);
+    return new HangUpDiagnosis(policy, route, to, deadline).explain(offer, symptom);
   }
 
   /** Resumes the session on that channel; null, and the channel closed, if it is unknown there. */
-  @Nullable Link resume(Channel channel, Session session, Opening opening) {
+  @Nullable Link resume(Channel channel, Session session, HandshakeMode mode) {
     Link link = null;
     try {
-      if (Resumption.confirmed(channel, session, command, opening)) {
+      if (resumption.confirmed(channel, session, mode)) {
         link = new Link(channel, session);
       }
       return link;
@@ -81,18 +93,23 @@ final class Handshakes {
     }
   }
 
+  /** Resumes the session with no round trip. A daemon that does not know it hangs up. */
+  void resumeUnconfirmed(Link link) {
+    resumption.unconfirmed(link.channel(), link.session(), HandshakeMode.RUN);
+  }
+
   /** Whether the daemon knows the session, asked on a connection of its own. */
   boolean knows(Session session, Deadline within) {
     try (Channel channel = route.open(to, within)) {
       if (session.confirmable()) {
-        return Resumption.confirmed(channel, session, command, Opening.CHECK);
+        return resumption.confirmed(channel, session, HandshakeMode.CHECK);
       }
-      Resumption.unconfirmed(channel, session, command, Opening.QUERY);
+      resumption.unconfirmed(channel, session, HandshakeMode.QUERY);
       try {
-        Opening.readAnswer(channel);
+        HandshakeMode.readAnswer(channel);
         return true;
       } catch (CodException e) {
-        if (HangUp.isSilent(channel, e)) {
+        if (HangUpDiagnosis.isSilent(channel, e)) {
           return false;
         }
         throw e;

@@ -9,8 +9,13 @@ import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
-import org.condorcod.internal.security.AuthMethod.Accepted;
-import org.condorcod.internal.security.Authentication.Success;
+import org.condorcod.internal.security.auth.AuthMethod;
+import org.condorcod.internal.security.auth.AuthMethod.Accepted;
+import org.condorcod.internal.security.auth.Authentication;
+import org.condorcod.internal.security.auth.Authentication.Success;
+import org.condorcod.internal.security.auth.Method;
+import org.condorcod.internal.security.crypto.KeyExchange;
+import org.condorcod.internal.security.crypto.Keys;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Cipher;
@@ -30,7 +35,7 @@ final class Negotiation {
   private final DaemonAddress to;
   private final Channel channel;
   private final Offer offer;
-  private final KeyExchange keyExchange = new KeyExchange();
+  private final KeyExchange keyExchange;
   private final long startMillis = System.currentTimeMillis();
 
   Negotiation(Policy policy, DaemonAddress to, Channel channel, Offer offer) {
@@ -38,13 +43,14 @@ final class Negotiation {
     this.to = to;
     this.channel = channel;
     this.offer = offer;
+    this.keyExchange = new KeyExchange(policy.random());
   }
 
   /** Sends the offer, and returns the daemon's answer. */
-  Answer propose(Opening opening) {
+  Answer propose(HandshakeMode mode) {
     long seconds = policy.sessionDuration().toSeconds();
     LOG.debug(() -> "Offering " + to + " a new session: " + offer);
-    opening.write(
+    mode.write(
         channel,
         offer.command(),
         offer
@@ -52,39 +58,39 @@ final class Negotiation {
             .set("SessionDuration", Long.toString(seconds))
             .set("SessionLease", seconds)
             .set("ECDHPublicKey", keyExchange.publicKey()));
-    Answer answer = new Answer(Opening.readAnswer(channel));
+    Answer answer = new Answer(HandshakeMode.readAnswer(channel));
     LOG.debug(() -> "The daemon answers: " + answer);
     return answer;
   }
 
   /** Goes on from an answer to this negotiation's own offer, and leaves the channel protected. */
-  Session complete(Answer answer) {
+  Session complete(Answer answer, @Nullable Method tryFirst) {
     answer.check(offer, policy, to);
     Cipher cipher = answer.cipher();
     if (cipher != null && !offer.ciphers().contains(cipher)) {
       throw policy.noCommonCipher("The daemon at " + to, cipher.wireName());
     }
     Authentication authentication =
-        new Authentication(policy, channel, new AuthMethod.Server(to, answer.ad()));
+        new Authentication(policy.methods(), channel, new AuthMethod.Server(to, answer.ad()));
     Success success = null;
     if (answer.authentication()) {
       boolean required =
           offer.authentication() == Level.REQUIRED || answer.ad().bool("AuthRequired").orElse(true);
-      success = authentication.run(required).orElse(null);
+      success = authentication.run(answer.methods(tryFirst), required).orElse(null);
     }
     Protection protection = agreeOnKey(answer, success);
     if (protection != null) {
-      channel.protect(protection);
+      channel.protect(protection, policy.random());
       LOG.debug(() -> "Agreed on a key: " + protection);
     }
     String method = success == null ? "" : success.method().name();
-    ClassAd verdict = Opening.readAnswer(channel);
+    ClassAd verdict = HandshakeMode.readAnswer(channel);
     String user = verdict.string("User").orElse("");
     String code = verdict.string("ReturnCode").orElse("AUTHORIZED");
     LOG.debug(() -> "The daemon knows us as " + user + ": " + code);
     if (!code.equals("AUTHORIZED")) {
       throw code.equals("CMD_NOT_FOUND")
-          ? HangUp.notServed(to, offer.command())
+          ? HangUpDiagnosis.notServed(to, offer.command())
           : denied(user, method, authentication.failures());
     }
     if (success != null && offer.command() == Command.CA_AUTH_CMD && user.endsWith("@unmapped")) {
@@ -145,7 +151,7 @@ final class Negotiation {
   /** The daemon lists every command of the level that it has let us in at, and of those below. */
   private Set<Command> commands(ClassAd verdict, boolean authenticated) {
     Set<Command> commands = EnumSet.of(offer.command());
-    List<String> valid = Opening.items(verdict, "ValidCommands");
+    List<String> valid = HandshakeMode.items(verdict, "ValidCommands");
     for (Command command : Command.values()) {
       if (valid.contains(Integer.toString(command.code()))
           && (authenticated || command != Command.CA_AUTH_CMD)) {

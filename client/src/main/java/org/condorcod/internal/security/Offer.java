@@ -3,6 +3,7 @@ package org.condorcod.internal.security;
 import java.util.List;
 import java.util.StringJoiner;
 import org.condorcod.classad.ClassAd;
+import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.wire.Cipher;
 import org.condorcod.internal.wire.Command;
 

@@ -2,17 +2,17 @@ package org.condorcod.internal.security;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.config.Config;
+import org.condorcod.internal.security.auth.AllowedMethods;
 import org.condorcod.internal.wire.Cipher;
 import org.condorcod.internal.wire.Command;
+import org.condorcod.internal.wire.RandomBytes;
 import org.jspecify.annotations.Nullable;
 
 /** What the {@code SEC_CLIENT_} and {@code SEC_DEFAULT_} settings allow and demand. Immutable. */
@@ -23,29 +23,20 @@ final class Policy {
   private static final Duration LONGEST_SESSION = Duration.ofDays(1);
 
   private final Config config;
-  private final @Nullable String onlyTokens;
+  private final RandomBytes random;
   private final Level authentication;
   private final Level encryption;
   private final Level integrity;
-  private final Set<Method> methods = EnumSet.noneOf(Method.class);
+  private final AllowedMethods methods;
   private final List<Cipher> ciphers = new ArrayList<>();
 
-  Policy(Config config, @Nullable String onlyTokens) {
+  Policy(Config config, @Nullable String onlyTokens, RandomBytes random) {
     this.config = config;
-    this.onlyTokens = onlyTokens;
+    this.random = random;
     encryption = level("ENCRYPTION");
     integrity = level("INTEGRITY");
     authentication = level("AUTHENTICATION");
-    List<String> methodNames =
-        onlyTokens != null
-            ? List.of("IDTOKENS")
-            : list("AUTHENTICATION_METHODS", List.of("FS", "IDTOKENS", "SSL"));
-    for (String name : methodNames) {
-      Optional<Method> method = Method.named(name);
-      if (method.isPresent() && method.get().supported()) {
-        methods.add(method.get());
-      }
-    }
+    methods = new AllowedMethods(config, setting("AUTHENTICATION_METHODS"), onlyTokens, random);
     for (String name : list("CRYPTO_METHODS", List.of("AES", "BLOWFISH", "3DES"))) {
       Optional<Cipher> cipher = Cipher.named(name);
       if (cipher.isPresent()) {
@@ -56,6 +47,9 @@ final class Policy {
 
   /** The offer for a new session. A key takes authentication, and so does a COD command. */
   Offer offer(Command command) {
+    if (command.isForStarter()) {
+      return starterOffer(command);
+    }
     Level needed = command == Command.CA_AUTH_CMD ? Level.REQUIRED : encryption.atLeast(integrity);
     if (authentication != Level.NEVER) {
       return new Offer(command, authentication.atLeast(needed), encryption, integrity, ciphers);
@@ -69,6 +63,18 @@ final class Policy {
               + " needs authentication. Set it to OPTIONAL.");
     }
     return new Offer(command, Level.NEVER, Level.NEVER, Level.NEVER, ciphers);
+  }
+
+  /** A starter hangs up on a client that does not demand authentication and encryption. */
+  private Offer starterOffer(Command command) {
+    if (authentication == Level.NEVER || encryption == Level.NEVER) {
+      throw new CodException(
+          Reason.INVALID_CONFIG,
+          setting(authentication == Level.NEVER ? "AUTHENTICATION" : "ENCRYPTION")
+              + " is NEVER, but a job's starter needs authentication and encryption. Set it to"
+              + " OPTIONAL.");
+    }
+    return new Offer(command, Level.REQUIRED, Level.REQUIRED, integrity, ciphers);
   }
 
   /** Refuses a session that has more or less of a feature than the settings allow. */
@@ -130,19 +136,12 @@ final class Policy {
     return ciphers.contains(cipher);
   }
 
-  boolean allows(Method method) {
-    return methods.contains(method);
+  AllowedMethods methods() {
+    return methods;
   }
 
-  /** Why a supported method is not allowed. */
-  String whyNot() {
-    return onlyTokens != null
-        ? "not tried, since a token was given"
-        : "not tried, since it is missing from " + setting("AUTHENTICATION_METHODS");
-  }
-
-  AuthMethod implementation(Method method) {
-    return method.create(config, onlyTokens);
+  RandomBytes random() {
+    return random;
   }
 
   Duration sessionDuration() {

@@ -5,23 +5,29 @@ import org.condorcod.classad.ClassAd;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
-import org.condorcod.internal.wire.Entropy;
 import org.condorcod.internal.wire.Failures;
+import org.condorcod.internal.wire.RandomBytes;
 
 /** The taking up of a session on a new connection (condor_secman.cpp, daemon_command.cpp). */
 final class Resumption {
   private static final Log LOG = Log.of(Resumption.class);
   private static final int NONCE_BYTES = 33;
 
-  private Resumption() {}
+  private final Command command;
+  private final RandomBytes random;
+
+  Resumption(Command command, RandomBytes random) {
+    this.command = command;
+    this.random = random;
+  }
 
   /**
    * Resumes the session, and returns whether the daemon knows it. Its answer holds a nonce that the
    * first AES frame vouches for, so a recording of this connection cannot be replayed.
    */
-  static boolean confirmed(Channel channel, Session session, Command command, Opening opening) {
-    write(channel, session, command, opening, true);
-    String code = Opening.readAnswer(channel).string("ReturnCode").orElse("AUTHORIZED");
+  boolean confirmed(Channel channel, Session session, HandshakeMode mode) {
+    write(channel, session, mode, true);
+    String code = HandshakeMode.readAnswer(channel).string("ReturnCode").orElse("AUTHORIZED");
     LOG.debug(() -> "The daemon answers: " + code);
     if (code.equals("SID_NOT_FOUND")) {
       return false;
@@ -30,28 +36,27 @@ final class Resumption {
       throw Failures.protocol(channel.peerAddress(), "gave an unknown answer about our session");
     }
     session.seenAlive();
-    session.protect(channel);
+    session.protect(channel, random);
     return true;
   }
 
   /** Resumes the session with no round trip. A daemon that does not know it just hangs up. */
-  static void unconfirmed(Channel channel, Session session, Command command, Opening opening) {
-    write(channel, session, command, opening, false);
-    session.protect(channel);
+  void unconfirmed(Channel channel, Session session, HandshakeMode mode) {
+    write(channel, session, mode, false);
+    session.protect(channel, random);
   }
 
-  private static void write(
-      Channel channel, Session session, Command command, Opening opening, boolean confirm) {
+  private void write(Channel channel, Session session, HandshakeMode mode, boolean confirm) {
     LOG.debug(() -> "Resuming the session " + session.id() + " for " + command);
     ClassAd.Builder terms =
         ClassAd.builder()
             .set("UseSession", "YES")
             .set("Sid", session.id())
             .set("ResumeResponse", confirm)
-            .set("Nonce", Base64.getEncoder().encodeToString(Entropy.bytes(NONCE_BYTES)));
+            .set("Nonce", Base64.getEncoder().encodeToString(random.next(NONCE_BYTES)));
     if (!session.peer().cipher().isEmpty()) {
       terms.set("CryptoMethods", session.peer().cipher());
     }
-    opening.write(channel, command, terms);
+    mode.write(channel, command, terms);
   }
 }

@@ -1,9 +1,12 @@
 package org.condorcod.internal.security;
 
 import java.util.Set;
+import org.condorcod.internal.security.auth.Method;
+import org.condorcod.internal.security.crypto.Keys;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Protection;
+import org.condorcod.internal.wire.RandomBytes;
 import org.jspecify.annotations.Nullable;
 
 /** A security session: what it takes to skip authentication on a later connection. */
@@ -84,8 +87,8 @@ final class Session {
    */
   synchronized byte[] credential(Policy policy) {
     if (credential == null) {
-      Method method = Method.named(peer.method()).filter(policy::allows).orElse(null);
-      credential = Keys.sha256(method == null ? "" : policy.implementation(method).credential());
+      Method method = Method.named(peer.method()).filter(policy.methods()::contains).orElse(null);
+      credential = Keys.sha256(method == null ? "" : policy.methods().create(method).credential());
     }
     return credential;
   }
@@ -99,9 +102,9 @@ final class Session {
     return lastAliveNanos - nanos > 0;
   }
 
-  void protect(Channel channel) {
+  void protect(Channel channel, RandomBytes random) {
     if (protection != null) {
-      channel.protect(protection);
+      channel.protect(protection, random);
     }
   }
 

@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.security.crypto.Keys;
 import org.condorcod.internal.text.Log;
-import org.condorcod.internal.wire.Entropy;
 
 /**
  * Sessions kept between processes: one file for each daemon and set of security settings, in a
@@ -76,7 +76,7 @@ final class SessionFolder {
   }
 
   private void write(Path file, byte[] content) throws IOException {
-    Path draft = named(Entropy.bytes(NAME_BYTES));
+    Path draft = named(policy.random().next(NAME_BYTES));
     try {
       try (SeekableByteChannel out =
           Files.newByteChannel(

@@ -68,11 +68,11 @@ public final class Channel implements AutoCloseable {
     use(handshake);
   }
 
-  /** Protects all later messages, both ways. Call it once, between messages. */
-  public void protect(Protection protection) {
+  /** Protects all later messages, both ways. CommandSender it once, between messages. */
+  public void protect(Protection protection, RandomBytes random) {
     encrypted = protection.encrypted();
     if (protection.cipher() == Cipher.AES) {
-      use(new GcmSeal(protection.key(), handshake));
+      use(new GcmSeal(protection.key(), handshake, random));
       return;
     }
     encryptor = new Keystream(protection.cipher(), protection.key(), true);

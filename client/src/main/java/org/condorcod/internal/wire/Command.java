@@ -61,4 +61,9 @@ public enum Command {
   public Access access() {
     return access;
   }
+
+  /** Whether a job's starter serves this command. It does so only for the job's owner. */
+  public boolean isForStarter() {
+    return this == STARTER_PEEK || this == START_SSHD;
+  }
 }

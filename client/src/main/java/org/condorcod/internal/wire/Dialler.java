@@ -47,7 +47,7 @@ public final class Dialler implements AutoCloseable {
     SocketChannel socket =
         candidates.size() == 1
             ? connect(candidates.get(0), deadline, failures)
-            : new Race(this, candidates, failures).run(deadline);
+            : new ConnectRace(this, candidates, failures).run(deadline);
     if (socket == null) {
       checkRunning();
       throw new CodException(

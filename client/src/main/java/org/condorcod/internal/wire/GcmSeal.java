@@ -24,6 +24,7 @@ final class GcmSeal implements Seal {
   private final GCMModeCipher gcm =
       GCMBlockCipher.newInstance(AESEngine.newInstance(), new BasicGCMMultiplier());
 
+  private final RandomBytes random;
   private final byte[] sentDigest;
   private final byte[] receivedDigest;
 
@@ -33,7 +34,8 @@ final class GcmSeal implements Seal {
   private byte @Nullable [] sendNonce;
   private byte @Nullable [] receiveNonce;
 
-  GcmSeal(byte[] key, PlainSeal handshake) {
+  GcmSeal(byte[] key, PlainSeal handshake, RandomBytes random) {
+    this.random = random;
     this.key = new KeyParameter(key);
     this.sentDigest = handshake.sentDigest();
     this.receivedDigest = handshake.receivedDigest();
@@ -42,7 +44,7 @@ final class GcmSeal implements Seal {
   @Override
   public byte[] seal(byte[] payload, int length, boolean last) {
     int nonceBytes = sendNonce == null ? NONCE_BYTES : 0;
-    sendNonce = sendNonce == null ? Entropy.bytes(NONCE_BYTES) : next(sendNonce);
+    sendNonce = sendNonce == null ? random.next(NONCE_BYTES) : next(sendNonce);
     byte[] frame = Seal.newFrame(last, nonceBytes + length + TAG_BYTES, 0);
     System.arraycopy(sendNonce, 0, frame, HEADER_BYTES, nonceBytes);
     begin(true, sendNonce);

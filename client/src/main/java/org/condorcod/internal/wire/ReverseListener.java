@@ -38,7 +38,7 @@ public final class ReverseListener implements AutoCloseable {
 
   private final Config config;
   private final Dialler dialler;
-  private final String secret = HexFormat.of().formatHex(Entropy.bytes(SECRET_BYTES));
+  private final String secret;
   private final Selector selector;
 
   /** Those that have said nothing yet, oldest first. */
@@ -47,7 +47,8 @@ public final class ReverseListener implements AutoCloseable {
   private @Nullable ServerSocketChannel server;
 
   /** A listener that does not listen yet. */
-  public ReverseListener(Config config, Dialler dialler) throws IOException {
+  public ReverseListener(Config config, Dialler dialler, RandomBytes random) throws IOException {
+    this.secret = HexFormat.of().formatHex(random.next(SECRET_BYTES));
     this.config = config;
     this.dialler = dialler;
     this.selector = Selector.open();

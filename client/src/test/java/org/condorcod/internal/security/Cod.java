@@ -15,20 +15,23 @@ import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
+import org.condorcod.internal.wire.RandomBytes;
 
 /** The least of COD that it takes to try a {@link Connector}. */
-final class Cod {
+public final class Cod {
+  public static final RandomBytes RANDOM = new RandomBytes(null);
+
   static final ClassAd REQUEST =
       ClassAd.builder().set("Command", "CA_REQUEST_CLAIM").set("ClaimType", "COD").build();
 
   private Cod() {}
 
-  static Deadline soon() {
+  public static Deadline soon() {
     return Deadline.after(Duration.ofSeconds(60));
   }
 
   /** A configuration of nothing but those settings, each as {@code NAME=value}. */
-  static Config config(String... settings) {
+  public static Config config(String... settings) {
     Map<String, String> overrides = new HashMap<>();
     for (String setting : settings) {
       String[] parts = setting.split("=", 2);
@@ -55,7 +58,7 @@ final class Cod {
 
   static ClassAd ask(Connector connector, DaemonAddress to, ClassAd ad) {
     try (Connection connection = send(connector, to, ad, soon())) {
-      return Opening.readAnswer(connection.channel());
+      return HandshakeMode.readAnswer(connection.channel());
     }
   }
 
@@ -72,7 +75,7 @@ final class Cod {
     ClassAd grant;
     Peer peer;
     try (Connection connection = send(connector, to, REQUEST, soon())) {
-      grant = Opening.readAnswer(connection.channel());
+      grant = HandshakeMode.readAnswer(connection.channel());
       peer = connection.peer();
     }
     assertThat(grant.string("Result")).as("%s", grant.string("ErrorString")).contains("Success");
@@ -101,7 +104,7 @@ final class Cod {
   }
 
   /** The message of the failure, which must have that reason. */
-  static String failure(Reason reason, ThrowingCallable call) {
+  public static String failure(Reason reason, ThrowingCallable call) {
     CodException failure = catchThrowableOfType(CodException.class, call);
     assertThat(failure).as("the call's failure").isNotNull();
     assertThat(failure.reason()).as(failure.getMessage()).isEqualTo(reason);

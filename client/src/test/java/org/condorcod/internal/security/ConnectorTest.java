@@ -102,17 +102,17 @@ class ConnectorTest {
           }
           return connections.next().channel();
         };
-    Daemon known = new Daemon(daemon.address(), null);
+    DaemonSessions known = new DaemonSessions(daemon.address(), null, null);
     Set<Command> cod = Set.of(Command.CA_AUTH_CMD);
     known.keep(new Session("s", null, "", "$CondorVersion: 25.0.0 $", "FS", cod, Long.MAX_VALUE));
     var handshakes =
         new Handshakes(
-            new Policy(Cod.config(), null),
+            new Policy(Cod.config(), null, Cod.RANDOM),
             route,
             daemon.address(),
             Command.CA_AUTH_CMD,
             Cod.soon());
-    Call call = new Call(known, handshakes, Command.CA_AUTH_CMD, Cod.soon());
+    CommandSender call = new CommandSender(known, handshakes, Command.CA_AUTH_CMD, Cod.soon());
 
     failure(
         Reason.UNREACHABLE, () -> call.send((channel, peer) -> fail("the request was written")));
@@ -145,8 +145,8 @@ class ConnectorTest {
   void callsThatWaitForTheirReplyShutNobodyOut() {
     Consumer<Channel> reply = daemon.onRequest;
     daemon.onRequest = FickleDaemon.STALL;
-    start(2 * Gate.WIDTH, Reason.CANCELLED);
-    Await.until("all to be sent", () -> daemon.requests.get() == 2 * Gate.WIDTH);
+    start(2 * CallLimiter.WIDTH, Reason.CANCELLED);
+    Await.until("all to be sent", () -> daemon.requests.get() == 2 * CallLimiter.WIDTH);
     daemon.onRequest = reply;
     assertThat(ask().string("Result")).contains("Success");
     assertThat(daemon.offers).hasValue(1);
@@ -164,7 +164,7 @@ class ConnectorTest {
   @Test
   void closeEndsTheHandshakeAndAllWhoWaitForIt() throws Exception {
     daemon.onOffer = FickleDaemon.STALL;
-    List<Future<String>> calls = start(Gate.WIDTH + 5, Reason.CANCELLED);
+    List<Future<String>> calls = start(CallLimiter.WIDTH + 5, Reason.CANCELLED);
     Await.until("the offer", () -> daemon.offers.get() == 1);
     connector.close();
     for (Future<String> call : calls) {

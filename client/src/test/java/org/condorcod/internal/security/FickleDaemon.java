@@ -62,10 +62,10 @@ final class FickleDaemon implements AutoCloseable {
   private void serve(Channel channel) {
     try (channel) {
       channel.getInt();
-      ClassAd opening = Opening.readAnswer(channel);
+      ClassAd opening = HandshakeMode.readAnswer(channel);
       boolean admitted = opening.has("Sid") ? resume(channel, opening) : negotiate(channel);
       if (admitted && opening.integer("Command").orElseThrow() == Command.CA_AUTH_CMD.code()) {
-        Opening.readAnswer(channel);
+        HandshakeMode.readAnswer(channel);
         requests.incrementAndGet();
         onRequest.accept(channel);
       }

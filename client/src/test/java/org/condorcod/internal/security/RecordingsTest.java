@@ -16,6 +16,7 @@ import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
+import org.condorcod.internal.wire.RandomBytes;
 import org.condorcod.internal.wire.Tape;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,7 +49,7 @@ class RecordingsTest {
     assertThat(link.session().confirmable()).isFalse();
 
     Channel original = Tape.playing(recorded.fromClient().get(3)).channel();
-    link.session().protect(original);
+    link.session().protect(original, new RandomBytes(null));
     ClassAd request = original.getAd();
     assertThat(request.string("Command")).contains(command);
     link.channel().putAd(request);
@@ -57,7 +58,7 @@ class RecordingsTest {
         .as("the first byte that differs")
         .isEqualTo(-1);
 
-    ClassAd reply = Opening.readAnswer(link.channel());
+    ClassAd reply = HandshakeMode.readAnswer(link.channel());
     assertThat(reply.string("Result")).contains("Success");
     assertThat(reply.string(replyAttribute)).isPresent();
   }
@@ -68,7 +69,9 @@ class RecordingsTest {
     List<byte[]> chunks = load(file).get(0).fromStartd();
     Channel channel =
         Tape.playing(join(chunks.subList(chunks.size() - 2, chunks.size()))).channel();
-    assertThat(Opening.readAnswer(channel).names()).hasSizeGreaterThan(140).contains("ClaimId");
+    assertThat(HandshakeMode.readAnswer(channel).names())
+        .hasSizeGreaterThan(140)
+        .contains("ClaimId");
   }
 
   /** Only a client that leaves authentication optional gets this answer, which we never do. */
@@ -81,10 +84,10 @@ class RecordingsTest {
   }
 
   private static Link negotiate(Tape tape) {
-    Policy policy = new Policy(Cod.config(), null);
+    Policy policy = new Policy(Cod.config(), null, Cod.RANDOM);
     return new Handshakes(
             policy, (to, by) -> tape.channel(), STARTD, Command.CA_AUTH_CMD, Cod.soon())
-        .negotiate(Opening.RUN);
+        .negotiate(HandshakeMode.RUN, null);
   }
 
   private static List<Recorded> load(String file) throws IOException {

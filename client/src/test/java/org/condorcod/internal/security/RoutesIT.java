@@ -239,7 +239,7 @@ class RoutesIT {
   private static InetSocketAddress peer(DaemonAddress startd, String... settings) {
     try (Connector connector = Cod.connector(settings);
         Connection request = Cod.send(connector, startd, Cod.REQUEST, Cod.soon())) {
-      var release = Cod.release(Opening.readAnswer(request.channel()));
+      var release = Cod.release(HandshakeMode.readAnswer(request.channel()));
       assertThat(Cod.ask(connector, startd, release).string("Result")).contains("Success");
       return request.channel().peerAddress();
     }

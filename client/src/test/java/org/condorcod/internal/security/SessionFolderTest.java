@@ -108,7 +108,7 @@ class SessionFolderTest {
   private SessionFolder folder(String user) {
     var config =
         Cod.config("SEC_CLIENT_AUTHENTICATION_METHODS=CLAIMTOBE", "SEC_CLAIMTOBE_USER=" + user);
-    return new SessionFolder(path(), new Policy(config, null));
+    return new SessionFolder(path(), new Policy(config, null, Cod.RANDOM));
   }
 
   private Path path() {

@@ -108,13 +108,14 @@ class SessionIT {
   /** The way that is taken off loopback, where the daemon's answer is part of the digests. */
   @Test
   void resumesWithConfirmation() throws IOException {
-    Policy policy = new Policy(Cod.config(), Files.readString(pool.token("coduser")));
+    Policy policy = new Policy(Cod.config(), Files.readString(pool.token("coduser")), Cod.RANDOM);
     try (var dialler = new Dialler(new Routes(Cod.config()))) {
       Route route = dialler::dial;
       var handshakes =
           new Handshakes(policy, route, tap.address(), Command.CA_AUTH_CMD, Cod.soon());
-      Session session = handshakes.negotiate(Opening.CHECK).session();
-      Channel channel = handshakes.resume(handshakes.open(), session, Opening.QUERY).channel();
+      Session session = handshakes.negotiate(HandshakeMode.CHECK, null).session();
+      Channel channel =
+          handshakes.resume(handshakes.open(), session, HandshakeMode.QUERY).channel();
       assertThat(channel.getAd().bool("AuthorizationSucceeded")).contains(true);
     }
   }

@@ -14,6 +14,7 @@ import java.util.Map;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.config.Config;
+import org.condorcod.internal.security.auth.Method;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
 import org.junit.jupiter.api.BeforeEach;
@@ -81,8 +82,8 @@ class SslIT {
 
   @Test
   void keyThatTheDaemonWrapsIsRecovered() throws IOException {
-    var method = new SslMethod(Config.load(pool.environment(), settings));
-    assertThat(WithoutEcdh.user(pool, Method.SSL, method)).isEqualTo(USER);
+    var config = Config.load(pool.environment(), settings);
+    assertThat(WithoutEcdh.user(pool, Method.SSL, config, null)).isEqualTo(USER);
   }
 
   @Test
@@ -183,8 +184,7 @@ class SslIT {
     settings.remove("AUTH_SSL_CLIENT_CADIR");
     Map<String, String> environment = new HashMap<>(pool.environment());
     environment.put("SSL_CERT_FILE", file("ca.pem").toString());
-    assertThat(
-            WithoutEcdh.user(pool, Method.SSL, new SslMethod(Config.load(environment, settings))))
+    assertThat(WithoutEcdh.user(pool, Method.SSL, Config.load(environment, settings), null))
         .isEqualTo(USER);
   }
 

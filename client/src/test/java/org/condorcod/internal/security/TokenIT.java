@@ -13,6 +13,7 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.config.Config;
+import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.security.token.TestTokens;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
@@ -95,9 +96,10 @@ class TokenIT {
   void keyThatTheDaemonWrapsIsRecovered(Condor version) throws IOException {
     Pool pool = Pool.shared(version, "token");
     String token = Files.readString(pool.token("coduser"));
-    var method = new TokenMethod(Config.load(pool.environment(), Map.of()), token);
+    var config = Config.load(pool.environment(), Map.of());
 
-    assertThat(WithoutEcdh.user(pool, Method.IDTOKENS, method)).isEqualTo("coduser@pool.test");
+    assertThat(WithoutEcdh.user(pool, Method.IDTOKENS, config, token))
+        .isEqualTo("coduser@pool.test");
   }
 
   @Test
@@ -116,7 +118,7 @@ class TokenIT {
     java.environment().putAll(pool.environment());
 
     assertThat(Exit.of(java).outOrFail())
-        .contains("method=IDTOKENS", TokenMethod.class.getName())
+        .contains("method=IDTOKENS", "security.auth.TokenMethod")
         .doesNotContain("javax.net.ssl", "sun.security.ssl");
   }
 

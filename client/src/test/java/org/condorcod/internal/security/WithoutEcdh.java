@@ -9,11 +9,16 @@ import java.time.Duration;
 import java.util.Arrays;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.config.Config;
+import org.condorcod.internal.security.auth.AllowedMethods;
+import org.condorcod.internal.security.auth.AuthMethod;
+import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Cipher;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
 import org.condorcod.internal.wire.Protection;
+import org.condorcod.internal.wire.RandomBytes;
 import org.condorcod.testing.Pool;
 
 /**
@@ -27,7 +32,8 @@ final class WithoutEcdh {
   private WithoutEcdh() {}
 
   /** Who we are to the startd, as it says under that key. */
-  static String user(Pool pool, Method name, AuthMethod method) throws IOException {
+  static String user(Pool pool, Method name, Config config, String tokens) throws IOException {
+    AuthMethod method = new AllowedMethods(config, "UNUSED", tokens, Cod.RANDOM).create(name);
     var startd = DaemonAddress.parse(pool.startd());
     var socket = SocketChannel.open(new InetSocketAddress(startd.host(), startd.port()));
     try (var channel = new Channel(socket, Deadline.after(Duration.ofMinutes(1)))) {
@@ -56,7 +62,7 @@ final class WithoutEcdh {
       channel.getInt();
       byte[] key = Arrays.copyOf(accepted.unwrap(channel.getBytes((int) channel.getInt())), length);
       channel.finishMessage();
-      channel.protect(new Protection(Cipher.BLOWFISH, key, true, true));
+      channel.protect(new Protection(Cipher.BLOWFISH, key, true, true), new RandomBytes(null));
       return channel.getAd().string("User").orElseThrow();
     }
   }

@@ -32,14 +32,14 @@ class ChannelPropertiesTest {
     Tape tape = Tape.blank();
     Channel sender = tape.channel();
     write(sender, messages.get(0));
-    sender.protect(protection);
+    sender.protect(protection, new RandomBytes(null));
     messages.forEach(message -> write(sender, message));
 
     Random sizes = new Random(seed);
     Channel receiver =
         new Tape(new ByteArrayInputStream(tape.written()), () -> 1 + sizes.nextInt(40)).channel();
     expect(receiver, messages.get(0));
-    receiver.protect(protection);
+    receiver.protect(protection, new RandomBytes(null));
     messages.forEach(message -> expect(receiver, message));
     assertThat(receiver.bytesReceived()).isEqualTo(sender.bytesSent());
   }
@@ -50,7 +50,7 @@ class ChannelPropertiesTest {
         new Protection(cipher, noise(cipher == Cipher.AES ? 32 : 24), true, true);
     Tape tape = Tape.blank();
     Channel sender = tape.channel();
-    sender.protect(protection);
+    sender.protect(protection, new RandomBytes(null));
     write(sender, List.of("release it"));
     byte[] bytes = tape.written();
     Random random = new Random(seed);
@@ -59,7 +59,7 @@ class ChannelPropertiesTest {
     bytes[first + random.nextInt(bytes.length - first)] ^= (byte) (1 << random.nextInt(8));
 
     Channel receiver = Tape.playing(bytes).channel();
-    receiver.protect(protection);
+    receiver.protect(protection, new RandomBytes(null));
     assertThatThrownBy(receiver::getString).isInstanceOf(CodException.class);
   }
 

@@ -51,7 +51,7 @@ class ChannelTest {
     }
 
     Channel channel = new Tape(new ByteArrayInputStream(wire.toByteArray()), () -> 1).channel();
-    channel.protect(AES);
+    channel.protect(AES, new RandomBytes(null));
     assertThat(channel.getBytes(message.size())).isEqualTo(message.toByteArray());
     assertThat(channel.hasMore()).isFalse();
   }
@@ -63,7 +63,7 @@ class ChannelTest {
     send(channel, "preamble");
     channel.restartDigests();
     send(channel, "resume");
-    channel.protect(AES);
+    channel.protect(AES, new RandomBytes(null));
     channel.putInt(7);
     channel.endMessage();
 
@@ -104,7 +104,7 @@ class ChannelTest {
   void aKeyHidesTheClaimIdEvenWithEncryptionOff() {
     Tape tape = Tape.blank();
     Channel channel = tape.channel();
-    channel.protect(new Protection(Cipher.BLOWFISH, KEY, false, false));
+    channel.protect(new Protection(Cipher.BLOWFISH, KEY, false, false), new RandomBytes(null));
     channel.putAd(ClassAd.builder().set("CLAIMID", "hidden").set("Other", "shown").build());
     channel.endMessage();
     assertThat(new String(tape.written(), ISO_8859_1))
@@ -173,12 +173,12 @@ class ChannelTest {
     for (long length : new long[] {-1, Long.MIN_VALUE, Integer.MAX_VALUE, (1L << 32) + 1}) {
       Tape tape = Tape.blank();
       Channel sender = tape.channel();
-      sender.protect(AES);
+      sender.protect(AES, new RandomBytes(null));
       sender.putInt(length);
       sender.putInt(0);
       sender.endMessage();
       Channel receiver = playing(tape.written());
-      receiver.protect(AES);
+      receiver.protect(AES, new RandomBytes(null));
       assertFails(length < 0 ? Reason.PROTOCOL_ERROR : Reason.LIMIT_EXCEEDED, receiver::getString);
     }
   }

@@ -79,7 +79,7 @@ class ReverseListenerTest {
 
   private static ReverseListener listener(Map<String, String> settings) throws IOException {
     Config config = RoutesTest.config(settings);
-    return new ReverseListener(config, new Dialler(new Routes(config)));
+    return new ReverseListener(config, new Dialler(new Routes(config)), new RandomBytes(null));
   }
 
   private static void connect(String literal, int port) throws IOException {

@@ -9,17 +9,19 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.attribute.UserPrincipal;
+import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.Optional;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Channel;
-import org.condorcod.internal.wire.Entropy;
+import org.condorcod.internal.wire.RandomBytes;
 
 /**
  * FS: the client makes a folder, whose owner tells who it is (condor_auth_fs.cpp). It admits only
  * the user who runs this process.
  */
 record FsMethod(String user, boolean old) implements Method {
+  private static final RandomBytes RANDOM = new RandomBytes(new SecureRandom());
   private static final Log LOG = Log.of(FsMethod.class);
 
   @Override
@@ -37,7 +39,7 @@ record FsMethod(String user, boolean old) implements Method {
     // Current clients make the folder only if its name holds the address that they dialled.
     InetSocketAddress self = channel.localAddress();
     String address = old ? "" : self.getAddress().getHostAddress() + "_" + self.getPort() + "_";
-    String unique = Base64.getEncoder().encodeToString(Entropy.bytes(6)).substring(0, 6);
+    String unique = Base64.getEncoder().encodeToString(RANDOM.next(6)).substring(0, 6);
     String folder = "/tmp/FS_" + address + "XXX" + unique.replace('+', 'p').replace('/', 's');
     channel.putString(folder);
     channel.endMessage();

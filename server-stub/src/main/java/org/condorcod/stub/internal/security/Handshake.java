@@ -1,5 +1,6 @@
 package org.condorcod.stub.internal.security;
 
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,17 +10,18 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.condorcod.classad.ClassAd;
-import org.condorcod.internal.security.KeyExchange;
+import org.condorcod.internal.security.crypto.KeyExchange;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Cipher;
-import org.condorcod.internal.wire.Entropy;
 import org.condorcod.internal.wire.Protection;
+import org.condorcod.internal.wire.RandomBytes;
 
 /**
  * What a daemon does after a client's first ad (daemon_command.cpp). Where it returns no session
  * the caller hangs up, as a real daemon does, mostly without a word.
  */
 public final class Handshake {
+  private static final RandomBytes RANDOM = new RandomBytes(new SecureRandom());
   private static final long SESSION_SECONDS = 86_400;
 
   /** The server keeps a session a little longer than the client, who might otherwise just miss. */
@@ -60,11 +62,11 @@ public final class Handshake {
         response
             .set("ReturnCode", "AUTHORIZED")
             .set("RemoteVersion", policy.version())
-            .set("Nonce", Base64.getEncoder().encodeToString(Entropy.bytes(33)));
+            .set("Nonce", Base64.getEncoder().encodeToString(RANDOM.next(33)));
       }
       send(channel, response);
     }
-    session.ifPresent(s -> channel.protect(s.protection()));
+    session.ifPresent(s -> channel.protect(s.protection(), RANDOM));
     return session;
   }
 
@@ -82,7 +84,7 @@ public final class Handshake {
     boolean encryption = cipher == Cipher.AES || policy.encryption() || wants(hello, "Encryption");
     boolean integrity = cipher == Cipher.AES || policy.integrity() || wants(hello, "Integrity");
     Optional<String> peerKey = hello.string("ECDHPublicKey").filter(key -> !policy.old());
-    Optional<KeyExchange> exchange = peerKey.map(key -> new KeyExchange());
+    Optional<KeyExchange> exchange = peerKey.map(key -> new KeyExchange(RANDOM));
     List<Method> methods = methods(hello, exchange.isPresent());
     long seconds = sessionSeconds(hello);
 
@@ -103,7 +105,7 @@ public final class Handshake {
             ? exchange.get().sessionKey(peerKey.orElseThrow(), cipher)
             : sendKey(channel, cipher);
     Protection protection = new Protection(cipher, key, encryption, integrity);
-    channel.protect(protection);
+    channel.protect(protection, RANDOM);
     Session session = new Session(identity.user(), identity.method(), protection, false);
     send(
         channel,
@@ -178,7 +180,7 @@ public final class Handshake {
 
   /** Without ECDH the server picks the key, and under FS sends it as it is (authentication.cpp). */
   private static byte[] sendKey(Channel channel, Cipher cipher) {
-    byte[] key = Entropy.bytes(cipher == Cipher.AES ? 32 : 24);
+    byte[] key = RANDOM.next(cipher == Cipher.AES ? 32 : 24);
     channel.putInt(key.length);
     channel.putInt(cipher.code());
     channel.putInt(0); // its duration

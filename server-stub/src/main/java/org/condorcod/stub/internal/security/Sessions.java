@@ -1,5 +1,6 @@
 package org.condorcod.stub.internal.security;
 
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -7,11 +8,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.condorcod.internal.wire.Deadline;
-import org.condorcod.internal.wire.Entropy;
+import org.condorcod.internal.wire.RandomBytes;
 import org.condorcod.stub.internal.StubLimits;
 
 /** The sessions that one daemon can resume. They age in real time, as the client's copies do. */
 public final class Sessions {
+  private static final RandomBytes RANDOM = new RandomBytes(new SecureRandom());
+
   private record Kept(Session session, Deadline end) {}
 
   private final Map<String, Kept> leastRecentFirst = new LinkedHashMap<>(16, 0.75f, true);
@@ -32,7 +35,7 @@ public final class Sessions {
     if (leastRecentFirst.size() >= StubLimits.SESSIONS) {
       leastRecentFirst.remove(leastRecentFirst.keySet().iterator().next());
     }
-    String id = "localhost:" + HexFormat.of().formatHex(Entropy.bytes(8));
+    String id = "localhost:" + HexFormat.of().formatHex(RANDOM.next(8));
     Session resumed = new Session(session.user(), session.method(), session.protection(), true);
     leastRecentFirst.put(id, new Kept(resumed, Deadline.after(lifetime)));
     return id;

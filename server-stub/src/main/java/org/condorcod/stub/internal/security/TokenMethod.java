@@ -3,17 +3,19 @@ package org.condorcod.stub.internal.security;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.MessageDigest;
+import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
 import org.condorcod.internal.security.token.TokenKeys;
 import org.condorcod.internal.wire.Channel;
-import org.condorcod.internal.wire.Entropy;
+import org.condorcod.internal.wire.RandomBytes;
 
 /**
  * IDTOKENS: each side proves that it knows the token's signature (condor_auth_passwd.cpp). All
  * three messages pass even after a failure, so that the next method finds both sides in step.
  */
 record TokenMethod(Tokens tokens) implements Method {
+  private static final RandomBytes RANDOM = new RandomBytes(new SecureRandom());
   private static final int OK = 0;
   private static final int ERROR = -1;
   private static final byte[] NONE = new byte[0];
@@ -42,7 +44,7 @@ record TokenMethod(Tokens tokens) implements Method {
             ? tokens.keys(user, signedText).orElse(null)
             : null;
     String server = "condor@" + tokens.userDomain();
-    byte[] serverNonce = Entropy.bytes(TokenKeys.NONCE_BYTES);
+    byte[] serverNonce = RANDOM.next(TokenKeys.NONCE_BYTES);
     if (keys == null) {
       send(channel, ERROR, List.of("", ""), List.of(NONE, NONE, NONE));
     } else {

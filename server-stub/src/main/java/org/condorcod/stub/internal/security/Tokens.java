@@ -2,6 +2,7 @@ package org.condorcod.stub.internal.security;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Optional;
@@ -9,18 +10,19 @@ import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.bouncycastle.crypto.macs.HMac;
 import org.bouncycastle.crypto.params.KeyParameter;
 import org.condorcod.internal.security.token.TokenKeys;
-import org.condorcod.internal.wire.Entropy;
+import org.condorcod.internal.wire.RandomBytes;
 
 /**
  * Issues IDTOKENS under a key that never leaves this object. A user has only one token, so one is
  * checked by issuing it again, and nothing that a stranger sent is parsed.
  */
 public final class Tokens {
+  private static final RandomBytes RANDOM = new RandomBytes(new SecureRandom());
   static final String KEY_ID = "POOL";
 
   private final String issuer;
   private final String userDomain;
-  private final byte[] signingKey = Entropy.bytes(32);
+  private final byte[] signingKey = RANDOM.next(32);
   private final long issuedAt = Instant.now().getEpochSecond();
 
   /** Tokens of that trust domain, for users in {@code userDomain}. */

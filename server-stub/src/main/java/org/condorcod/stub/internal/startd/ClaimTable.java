@@ -1,5 +1,6 @@
 package org.condorcod.stub.internal.startd;
 
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -10,12 +11,13 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import org.condorcod.classad.ClassAd;
-import org.condorcod.internal.wire.Entropy;
+import org.condorcod.internal.wire.RandomBytes;
 import org.condorcod.stub.internal.StubLimits;
 import org.jspecify.annotations.Nullable;
 
 /** The claims of one run of the startd, from request to removal. Guarded by its lock. */
 final class ClaimTable {
+  private static final RandomBytes RANDOM = new RandomBytes(new SecureRandom());
   final Instant birthdate;
   final Slots slots;
   final Leases leases;
@@ -56,7 +58,7 @@ final class ClaimTable {
     if (claims.size() >= StubLimits.CLAIMS) {
       throw Refusal.failure("Can't create new COD claim");
     }
-    byte[] key = Entropy.bytes(settings.old() ? 20 : 32);
+    byte[] key = RANDOM.next(settings.old() ? 20 : 32);
     String name = addressInId + "#" + birthdate.getEpochSecond() + "#" + ++lastSequence;
     String id = name + "#" + settings.sessionInfo() + HexFormat.of().formatHex(key);
     Claim claim = new Claim(id, lastSequence, slot, owner, clock);

@@ -17,15 +17,15 @@ import org.jspecify.annotations.Nullable;
  * The stages of sending one command. The request is written a second time only once the daemon has
  * said that it does not know the session under which the first was sent.
  */
-final class Call {
-  private static final Log LOG = Log.of(Call.class);
+final class CommandSender {
+  private static final Log LOG = Log.of(CommandSender.class);
 
   /** How long a reply may take before we ask whether the session was still good. */
   private static final Duration PROMPT_REPLY = Duration.ofMillis(100);
 
   private static final Duration PROBE_TIME = Duration.ofSeconds(5);
 
-  private final Daemon daemon;
+  private final DaemonSessions daemon;
   private final Handshakes handshakes;
   private final Command command;
   private final Deadline deadline;
@@ -33,7 +33,7 @@ final class Call {
   /** How much had come on the connection that carried the request, before the request. */
   private long receivedBefore;
 
-  Call(Daemon daemon, Handshakes handshakes, Command command, Deadline deadline) {
+  CommandSender(DaemonSessions daemon, Handshakes handshakes, Command command, Deadline deadline) {
     this.daemon = daemon;
     this.handshakes = handshakes;
     this.command = command;
@@ -46,7 +46,7 @@ final class Call {
   }
 
   Peer identifyAfresh() {
-    Link link = negotiate(Opening.CHECK);
+    Link link = negotiate(HandshakeMode.CHECK);
     link.channel().close();
     return link.session().peer();
   }
@@ -56,7 +56,7 @@ final class Call {
     while (true) {
       Session kept = daemon.sessionFor(command, deadline);
       if (kept == null) {
-        return deliver(negotiate(Opening.RUN), request);
+        return deliver(negotiate(HandshakeMode.RUN), request);
       }
       Channel channel = handshakes.open();
       Link link =
@@ -76,10 +76,10 @@ final class Call {
     Link link = null;
     try {
       if (session.confirmable()) {
-        link = handshakes.resume(handshakes.open(), session, Opening.RUN);
+        link = handshakes.resume(handshakes.open(), session, HandshakeMode.RUN);
       } else if (handshakes.knows(session, deadline)) {
         link = new Link(handshakes.open(), session);
-        Resumption.unconfirmed(link.channel(), session, command, Opening.RUN);
+        handshakes.resumeUnconfirmed(link);
       }
     } catch (CodException e) {
       throw Handshakes.isHangUp(e) ? handshakes.explain(e) : e;
@@ -104,10 +104,10 @@ final class Call {
     }
   }
 
-  private Link negotiate(Opening opening) {
+  private Link negotiate(HandshakeMode mode) {
     CodException failure = null;
     try {
-      Link link = handshakes.negotiate(opening);
+      Link link = handshakes.negotiate(mode, daemon.firstMethod());
       daemon.keep(link.session());
       return link;
     } catch (CodException e) {
@@ -122,7 +122,7 @@ final class Call {
       Channel channel, Session session, BiConsumer<Channel, Peer> request) {
     Link link;
     try {
-      link = handshakes.resume(channel, session, Opening.RUN);
+      link = handshakes.resume(channel, session, HandshakeMode.RUN);
     } catch (CodException e) {
       if (Handshakes.isHangUp(e)) {
         return null;
@@ -149,7 +149,7 @@ final class Call {
     Channel channel = link.channel();
     Session session = link.session();
     long sentAt = System.nanoTime();
-    Resumption.unconfirmed(channel, session, command, Opening.RUN);
+    handshakes.resumeUnconfirmed(link);
     try {
       write(link, request);
       if (channel.awaitInput(PROMPT_REPLY)) {
@@ -159,7 +159,7 @@ final class Call {
       }
     } catch (CodException e) {
       channel.close();
-      if (!HangUp.isSilent(channel, e)) {
+      if (!HangUpDiagnosis.isSilent(channel, e)) {
         throw afterWriting(e, channel.bytesSent() > 0);
       }
       if (isDead(session, deadline)) {
@@ -202,7 +202,7 @@ final class Call {
   private CodException afterHangUp(Session session, CodException hangUp) {
     daemon.forget(session);
     try {
-      Link fresh = handshakes.negotiate(Opening.CHECK);
+      Link fresh = handshakes.negotiate(HandshakeMode.CHECK, daemon.firstMethod());
       fresh.channel().close();
       daemon.keep(fresh.session());
     } catch (CodException e) {

@@ -4,15 +4,17 @@ import java.util.ArrayList;
 import java.util.List;
 import org.condorcod.error.CodException;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
 
-/** What concurrent calls to one daemon share: its sessions, one handshake, and a gate. */
-final class Daemon {
+/** What concurrent calls to one daemon share: its sessions, one handshake, and a call limit. */
+final class DaemonSessions {
   private final DaemonAddress address;
   private final @Nullable SessionFolder folder;
-  private final Gate gate = new Gate();
+  private final @Nullable Method firstMethod;
+  private final CallLimiter limiter = new CallLimiter();
 
   private final List<Session> sessions = new ArrayList<>();
   private boolean loaded;
@@ -29,7 +31,9 @@ final class Daemon {
     }
   }
 
-  Daemon(DaemonAddress address, @Nullable SessionFolder folder) {
+  DaemonSessions(
+      DaemonAddress address, @Nullable SessionFolder folder, @Nullable Method firstMethod) {
+    this.firstMethod = firstMethod;
     this.address = address;
     this.folder = folder;
   }
@@ -38,8 +42,13 @@ final class Daemon {
     return address;
   }
 
-  Gate gate() {
-    return gate;
+  /** The method to try before the daemon's own first choice, if any. */
+  @Nullable Method firstMethod() {
+    return firstMethod;
+  }
+
+  CallLimiter limiter() {
+    return limiter;
   }
 
   /**
@@ -62,7 +71,7 @@ final class Daemon {
         underWay = new Handshake(command);
         break;
       }
-      Gate.await(this, Long.MAX_VALUE, deadline);
+      CallLimiter.await(this, Long.MAX_VALUE, deadline);
       if (other.failure != null && other.command == command) {
         throw new CodException(other.failure.reason(), other.failure.getMessage(), other.failure);
       }

@@ -1,4 +1,4 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.security.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,12 +18,14 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.config.Config;
-import org.condorcod.internal.security.AuthMethod.Accepted;
-import org.condorcod.internal.security.AuthMethod.Outcome;
-import org.condorcod.internal.security.AuthMethod.Rejected;
+import org.condorcod.internal.security.Cod;
+import org.condorcod.internal.security.auth.AuthMethod.Accepted;
+import org.condorcod.internal.security.auth.AuthMethod.Outcome;
+import org.condorcod.internal.security.auth.AuthMethod.Rejected;
 import org.condorcod.internal.security.token.TestTokens;
 import org.condorcod.internal.security.token.TokenKeys;
 import org.condorcod.internal.wire.Channel;
+import org.condorcod.internal.wire.RandomBytes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -95,14 +97,14 @@ class TokenMethodTest {
     var server =
         new AuthMethod.Server(DaemonAddress.parse("localhost:1"), ClassAd.builder().build());
 
-    assertThat(new TokenMethod(config(), null).obstacle(server)).isEmpty();
-    assertThat(new TokenMethod(config(), "# none\n").obstacle(server).orElseThrow())
+    assertThat(new TokenMethod(config(), null, new RandomBytes(null)).obstacle(server)).isEmpty();
+    assertThat(new TokenMethod(config(), "# none\n", Cod.RANDOM).obstacle(server).orElseThrow())
         .contains("the given file holds no token");
   }
 
   @Test
   void credentialChangesWithTheTokens() throws IOException {
-    var method = new TokenMethod(config(), null);
+    var method = new TokenMethod(config(), null, new RandomBytes(null));
     String none = method.credential();
     Files.writeString(folder.resolve("mine"), TOKEN);
     String one = method.credential();
@@ -119,7 +121,7 @@ class TokenMethodTest {
 
   private Outcome against(Function<byte[], byte[]> proofForNonce) throws IOException {
     return ScriptedDaemon.authenticate(
-        new TokenMethod(config(), TOKEN),
+        new TokenMethod(config(), TOKEN, new RandomBytes(null)),
         channel -> {
           byte[] first = ScriptedDaemon.message(channel);
           heard.add(first);

@@ -12,7 +12,7 @@ import org.condorcod.internal.wire.Failures;
  * Bounds the calls that press on one daemon, which serves them one by one. A turn lapses by itself,
  * so calls that wait long for their reply, such as deactivate, never shut others out.
  */
-final class Gate {
+final class CallLimiter {
   static final int WIDTH = 64;
   private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
@@ -24,9 +24,9 @@ final class Gate {
     private final long lapse = System.nanoTime() + TURN_NANOS;
 
     void leave() {
-      synchronized (Gate.this) {
+      synchronized (CallLimiter.this) {
         if (turns.remove(this)) {
-          Gate.this.notify();
+          CallLimiter.this.notify();
         }
       }
     }

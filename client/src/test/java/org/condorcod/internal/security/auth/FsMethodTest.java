@@ -1,4 +1,4 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.security.auth;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,8 +15,9 @@ import java.util.stream.Stream;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
-import org.condorcod.internal.security.AuthMethod.Outcome;
-import org.condorcod.internal.security.AuthMethod.Rejected;
+import org.condorcod.internal.security.Cod;
+import org.condorcod.internal.security.auth.AuthMethod.Outcome;
+import org.condorcod.internal.security.auth.AuthMethod.Rejected;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Tape;
 import org.junit.jupiter.api.Test;

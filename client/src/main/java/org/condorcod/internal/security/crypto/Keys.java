@@ -1,4 +1,4 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.security.crypto;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -37,11 +37,13 @@ public final class Keys {
     return hkdf(secret, "htcondor".getBytes(UTF_8), "keygen".getBytes(UTF_8), length(cipher));
   }
 
-  static int length(Cipher cipher) {
+  /** The length in bytes of a session key for that cipher. */
+  public static int length(Cipher cipher) {
     return cipher == Cipher.AES ? AES_KEY_BYTES : OLD_KEY_BYTES;
   }
 
-  static byte[] sha256(String text) {
+  /** The SHA-256 digest of the text in UTF-8. */
+  public static byte[] sha256(String text) {
     return digest(new SHA256Digest(), text);
   }
 

@@ -15,15 +15,15 @@ import org.condorcod.internal.wire.SharedPort;
  * if it does not serve the command, and so does a shared port that has no such daemon behind it.
  * Offers that are ever harder to refuse tell these apart; none is followed up.
  */
-final class HangUp {
-  private static final Log LOG = Log.of(HangUp.class);
+final class HangUpDiagnosis {
+  private static final Log LOG = Log.of(HangUpDiagnosis.class);
 
   private final Policy policy;
   private final Route route;
   private final DaemonAddress to;
   private final Deadline deadline;
 
-  HangUp(Policy policy, Route route, DaemonAddress to, Deadline deadline) {
+  HangUpDiagnosis(Policy policy, Route route, DaemonAddress to, Deadline deadline) {
     this.policy = policy;
     this.route = route;
     this.to = to;
@@ -39,9 +39,17 @@ final class HangUp {
       if (answer.isPresent()) {
         answer.get().check(refused, policy, to);
         // An answer with AES has everything on, and so hides which level was in the way.
-        return refused.equals(lenient) || ask(to, refused).isPresent()
-            ? symptom
-            : policy.conflict(to);
+        if (refused.equals(lenient) || ask(to, refused).isPresent()) {
+          return symptom;
+        }
+        if (!refused.command().isForStarter() || ask(to, lenient).isPresent()) {
+          return policy.conflict(to);
+        }
+      }
+      if (refused.command().isForStarter()) {
+        return new CodException(
+            Reason.DAEMON_NOT_FOUND,
+            "No starter answers at " + to + ". Its job has ended or has not started yet.");
       }
       Offer harmless = lenient.with(Command.DC_NOP_READ);
       if (ask(to, harmless).isPresent()) {
@@ -60,7 +68,8 @@ final class HangUp {
   private Optional<Answer> ask(DaemonAddress daemon, Offer offer) {
     try (Channel channel = route.open(daemon, deadline)) {
       try {
-        return Optional.of(new Negotiation(policy, daemon, channel, offer).propose(Opening.CHECK));
+        return Optional.of(
+            new Negotiation(policy, daemon, channel, offer).propose(HandshakeMode.CHECK));
       } catch (CodException e) {
         if (isSilent(channel, e)) {
           return Optional.empty();

@@ -9,7 +9,7 @@ import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 
 /** What the daemon is to do once it has let us in; and the message that opens every handshake. */
-enum Opening {
+enum HandshakeMode {
   /** Run the command. */
   RUN,
   /** Check that we may run the command, and hang up. */

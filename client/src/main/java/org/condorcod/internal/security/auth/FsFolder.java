@@ -1,4 +1,4 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.security.auth;
 
 import java.net.Inet4Address;
 import java.net.InetAddress;

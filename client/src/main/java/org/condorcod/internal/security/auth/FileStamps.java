@@ -1,4 +1,4 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.security.auth;
 
 import java.io.File;
 import java.io.IOException;

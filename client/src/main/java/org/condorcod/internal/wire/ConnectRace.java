@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Connects to whichever of a daemon's endpoints answers first. Each has a head start on the next,
  * as in RFC 8305, so the preferred one wins if it is alive and costs little if it is dead.
  */
-final class Race {
+final class ConnectRace {
   private static final Duration HEAD_START = Duration.ofMillis(250);
   private static final int CLOSE_CHECK_MILLIS = 50;
 
@@ -30,7 +30,7 @@ final class Race {
   private Deadline nextStart = Deadline.after(Duration.ZERO);
 
   /** Each endpoint that fails adds its reason to {@code failures}. */
-  Race(Dialler dialler, List<InetSocketAddress> endpoints, List<String> failures) {
+  ConnectRace(Dialler dialler, List<InetSocketAddress> endpoints, List<String> failures) {
     this.dialler = dialler;
     this.waiting = new ArrayDeque<>(endpoints);
     this.failures = failures;

@@ -1,4 +1,4 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.security.auth;
 
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.wire.Channel;

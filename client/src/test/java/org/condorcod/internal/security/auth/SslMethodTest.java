@@ -1,4 +1,4 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.security.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,8 +11,8 @@ import java.util.function.Consumer;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.config.Config;
-import org.condorcod.internal.security.AuthMethod.Outcome;
-import org.condorcod.internal.security.AuthMethod.Rejected;
+import org.condorcod.internal.security.auth.AuthMethod.Outcome;
+import org.condorcod.internal.security.auth.AuthMethod.Rejected;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.wire.Channel;
 import org.junit.jupiter.api.Test;

@@ -1,4 +1,4 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.security.crypto;
 
 import java.math.BigInteger;
 import java.util.Base64;
@@ -8,7 +8,7 @@ import org.bouncycastle.math.ec.custom.sec.SecP256R1Curve;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.wire.Cipher;
-import org.condorcod.internal.wire.Entropy;
+import org.condorcod.internal.wire.RandomBytes;
 
 /**
  * One side of one ECDH exchange on P-256 (condor_secman.cpp). It uses the curve directly, as
@@ -23,10 +23,12 @@ public final class KeyExchange {
           new BigInteger("6B17D1F2E12C4247F8BCE6E563A440F277037D812DEB33A0F4A13945D898C296", 16),
           new BigInteger("4FE342E2FE1A7F9B8EE7EB4A7C0F9E162BCE33576B315ECECBB6406837BF51F5", 16));
 
-  private final BigInteger secret = newSecret();
+  private final BigInteger secret;
 
   /** Makes a new private key. */
-  public KeyExchange() {}
+  public KeyExchange(RandomBytes random) {
+    secret = newSecret(random);
+  }
 
   /** The value of {@code ECDHPublicKey}: the uncompressed point, in base 64. */
   public String publicKey() {
@@ -60,10 +62,10 @@ public final class KeyExchange {
             + " traffic.");
   }
 
-  private static BigInteger newSecret() {
+  private static BigInteger newSecret(RandomBytes random) {
     BigInteger secret;
     do {
-      secret = new BigInteger(1, Entropy.bytes(32));
+      secret = new BigInteger(1, random.next(32));
     } while (secret.signum() == 0 || secret.compareTo(CURVE.getOrder()) >= 0);
     return secret;
   }

@@ -1,12 +1,10 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.security.auth;
 
 import java.util.Locale;
 import java.util.Optional;
-import org.condorcod.internal.config.Config;
-import org.jspecify.annotations.Nullable;
 
 /** All of HTCondor's authentication methods, with their bits from condor_auth.h. */
-enum Method {
+public enum Method {
   FS(4, true),
   IDTOKENS(2048, true),
   SSL(256, true),
@@ -29,7 +27,7 @@ enum Method {
   }
 
   /** The method of that name in a setting or a policy ad, by any of its spellings. */
-  static Optional<Method> named(String name) {
+  public static Optional<Method> named(String name) {
     String canonical =
         switch (name.toUpperCase(Locale.ROOT)) {
           case "TOKEN", "TOKENS", "IDTOKEN" -> "IDTOKENS";
@@ -44,7 +42,8 @@ enum Method {
     return Optional.empty();
   }
 
-  int bit() {
+  /** The number that stands for the method on the wire. */
+  public int bit() {
     return bit;
   }
 
@@ -54,18 +53,7 @@ enum Method {
   }
 
   /** The one spelling that every version matches in an offer. */
-  String wireName() {
+  public String wireName() {
     return this == IDTOKENS ? "TOKEN" : name();
-  }
-
-  /** The client's side of a supported method. */
-  AuthMethod create(Config config, @Nullable String onlyTokens) {
-    return switch (this) {
-      case FS -> new FsMethod(config);
-      case IDTOKENS -> new TokenMethod(config, onlyTokens);
-      case SSL -> new SslMethod(config);
-      case CLAIMTOBE -> new ClaimToBeMethod(config);
-      default -> throw new IllegalStateException(name() + " is not supported");
-    };
   }
 }

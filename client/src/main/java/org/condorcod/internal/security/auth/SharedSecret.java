@@ -1,4 +1,4 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.security.auth;
 
 import org.condorcod.internal.wire.Cipher;
 import org.condorcod.internal.wire.Keystream;

@@ -1,4 +1,4 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.security.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,8 +15,8 @@ import org.condorcod.internal.security.token.TokenKeys;
 import org.condorcod.internal.security.token.TokenSearch;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Channel;
-import org.condorcod.internal.wire.Entropy;
 import org.condorcod.internal.wire.Failures;
+import org.condorcod.internal.wire.RandomBytes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,9 +31,11 @@ final class TokenMethod implements AuthMethod {
 
   private final TokenFolders folders;
   private final @Nullable String onlyTokens;
+  private final RandomBytes random;
 
   /** With {@code onlyTokens}, the text of a token file, no folder is looked at. */
-  TokenMethod(Config config, @Nullable String onlyTokens) {
+  TokenMethod(Config config, @Nullable String onlyTokens, RandomBytes random) {
+    this.random = random;
     this.folders = new TokenFolders(config);
     this.onlyTokens = onlyTokens;
   }
@@ -60,7 +62,7 @@ final class TokenMethod implements AuthMethod {
     Token token = search.found().get();
     String user = token.claims().subject();
     LOG.debug(() -> "IDTOKENS: using " + token + ", for " + user);
-    byte[] nonce = Entropy.bytes(TokenKeys.NONCE_BYTES);
+    byte[] nonce = random.next(TokenKeys.NONCE_BYTES);
     sendChallenge(channel, OK, user, token.signedText(), nonce);
     TokenKeys keys = token.keys();
 

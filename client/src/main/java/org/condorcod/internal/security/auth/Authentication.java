@@ -1,44 +1,43 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.security.auth;
 
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
-import org.condorcod.internal.security.AuthMethod.Accepted;
-import org.condorcod.internal.security.AuthMethod.Outcome;
-import org.condorcod.internal.security.AuthMethod.Rejected;
-import org.condorcod.internal.security.AuthMethod.Server;
+import org.condorcod.internal.security.auth.AuthMethod.Accepted;
+import org.condorcod.internal.security.auth.AuthMethod.Outcome;
+import org.condorcod.internal.security.auth.AuthMethod.Rejected;
+import org.condorcod.internal.security.auth.AuthMethod.Server;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Failures;
 
 /**
- * Tries the daemon's methods in its order, on one connection, until one succeeds
- * (authentication.cpp).
+ * Tries the daemon's methods in order, on one connection, until one succeeds (authentication.cpp).
  */
-final class Authentication {
+public final class Authentication {
   private static final Log LOG = Log.of(Authentication.class);
 
   /** The method that worked. */
-  record Success(Method method, Accepted outcome) {}
+  public record Success(Method method, Accepted outcome) {}
 
-  private final Policy policy;
+  private final AllowedMethods allowed;
   private final Channel channel;
   private final Server server;
   private final Map<Method, String> failures = new LinkedHashMap<>();
 
-  Authentication(Policy policy, Channel channel, Server server) {
-    this.policy = policy;
+  /** Prepares to authenticate on that channel. */
+  public Authentication(AllowedMethods allowed, Channel channel, Server server) {
+    this.allowed = allowed;
     this.channel = channel;
     this.server = server;
   }
 
   /** Empty if every method failed, and the daemon is ready to go on without. */
-  Optional<Success> run(boolean required) {
-    for (Method method : offered()) {
+  public Optional<Success> run(List<Method> offered, boolean required) {
+    for (Method method : offered) {
       Outcome outcome = attempt(method);
       if (outcome instanceof Accepted accepted) {
         LOG.debug(() -> "Authenticated by " + method);
@@ -55,27 +54,15 @@ final class Authentication {
     return Optional.empty();
   }
 
-  private List<Method> offered() {
-    List<String> names = Opening.items(server.policy(), "AuthMethodsList");
-    List<Method> methods = new ArrayList<>();
-    for (String name : names.isEmpty() ? Opening.items(server.policy(), "AuthMethods") : names) {
-      Optional<Method> method = Method.named(name);
-      if (method.isPresent() && !methods.contains(method.get())) {
-        methods.add(method.get());
-      }
-    }
-    return methods;
-  }
-
   /** Methods are proposed one at a time, so that no credential is read before it is needed. */
   private Outcome attempt(Method method) {
     if (!method.supported()) {
       return new Rejected("this client does not have it");
     }
-    if (!policy.allows(method)) {
-      return new Rejected(policy.whyNot());
+    if (!allowed.contains(method)) {
+      return new Rejected(allowed.whyNot());
     }
-    AuthMethod implementation = policy.implementation(method);
+    AuthMethod implementation = allowed.create(method);
     Optional<String> obstacle = implementation.obstacle(server);
     if (obstacle.isPresent()) {
       return new Rejected(obstacle.get());
@@ -99,7 +86,7 @@ final class Authentication {
   }
 
   /** The failure for a method that worked, but gave us no name under which to hold a claim. */
-  CodException unmapped(Method method, String user) {
+  public CodException unmapped(Method method, String user) {
     failures.put(
         method,
         "the daemon takes us for "
@@ -123,7 +110,7 @@ final class Authentication {
   }
 
   /** A line for each method that has not worked, each after a line break. */
-  String failures() {
+  public String failures() {
     StringBuilder lines = new StringBuilder();
     failures.forEach((method, why) -> lines.append("\n  " + method + ": " + why));
     return lines.toString();
