@@ -7,6 +7,14 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
+import org.condorcod.cli.internal.args.CommandFailure;
+import org.condorcod.cli.internal.args.Subcommand;
+import org.condorcod.cli.internal.args.Syntax;
+import org.condorcod.cli.internal.io.JsonObject;
+import org.condorcod.cli.internal.io.Output;
+import org.condorcod.cli.internal.io.ProcessEnvironment;
+import org.condorcod.cli.internal.io.Suggestions;
+import org.condorcod.cli.internal.io.TerminalText;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
@@ -16,18 +24,54 @@ import picocli.CommandLine.Model.CommandSpec;
 final class Help {
   private static final int WIDTH = 100;
 
-  private Help() {}
+  /** A subcommand, whose name is its {@code toString}. */
+  interface Topic {
+    String summary();
+
+    Subcommand load();
+  }
+
+  private final List<Topic> topics;
+
+  Help(List<Topic> topics) {
+    this.topics = topics;
+  }
+
+  Topic topic(String word) {
+    return topics.stream()
+        .filter(topic -> topic.toString().equals(word))
+        .findFirst()
+        .orElseThrow(() -> unknownCommand(word));
+  }
+
+  CommandFailure unknownCommand(String word) {
+    String echo = TerminalText.echo(word);
+    CommandFailure failure =
+        CommandFailure.usage(
+            "unknown command \""
+                + ProcessEnvironment.NAME
+                + " "
+                + echo.substring(1, echo.length() - 1)
+                + '"');
+    Suggestions.closest(word, topics.stream().map(Topic::toString).toList())
+        .ifPresent(meant -> failure.advise("Did you mean '" + meant + "'?"));
+    return failure;
+  }
 
   /** The whole program, as Picocli's generators want it. */
-  static CommandLine commandLine() {
+  CommandLine commandLine() {
     Syntax syntax = topLevel();
     CommandSpec root =
-        describe(syntax, Cli.NAME, "Claim an HTCondor slot right now, and run jobs on it.");
-    root.name(Cli.NAME).version(version());
+        describe(
+            syntax,
+            ProcessEnvironment.NAME,
+            "Claim an HTCondor slot right now, and run jobs on it.");
+    root.name(ProcessEnvironment.NAME).version(version());
     root.usageMessage().commandListHeading("%nCommands:%n");
-    for (Verb verb : Verb.values()) {
+    for (Topic topic : topics) {
       root.addSubcommand(
-          verb.toString(), describe(verb.load().syntax(), Cli.NAME + " " + verb, verb.summary));
+          topic.toString(),
+          describe(topic.load().syntax(), ProcessEnvironment.NAME + " " + topic, topic.summary()));
     }
     return new CommandLine(root);
   }
@@ -59,28 +103,30 @@ final class Help {
   }
 
   /** Shows the help of a subcommand, or with null that of the program. */
-  static void show(@Nullable Verb verb, Shell shell, Output to, boolean json) {
+  void show(@Nullable Topic topic, ProcessEnvironment shell, Output to, boolean json) {
     CommandLine command = commandLine();
-    if (verb != null) {
-      command = Objects.requireNonNull(command.getSubcommands().get(verb.toString()));
+    if (topic != null) {
+      command = Objects.requireNonNull(command.getSubcommands().get(topic.toString()));
     }
     if (json) {
-      shell.out().print(Json.ok(true).put("help", command.getUsageMessage(Ansi.OFF)).toString());
+      shell
+          .out()
+          .print(JsonObject.ok(true).put("help", command.getUsageMessage(Ansi.OFF)).toString());
     } else {
       to.draw(command.getUsageMessage(shell.showsColour(to) ? Ansi.ON : Ansi.OFF));
     }
   }
 
   /** The short form, to follow a usage error. */
-  static List<String> reminder(@Nullable Verb verb) {
-    String name = verb == null ? Cli.NAME : Cli.NAME + " " + verb;
-    Syntax syntax = verb == null ? topLevel() : verb.load().syntax();
+  static List<String> reminder(@Nullable Topic topic) {
+    String name = topic == null ? ProcessEnvironment.NAME : ProcessEnvironment.NAME + " " + topic;
+    Syntax syntax = topic == null ? topLevel() : topic.load().syntax();
     return List.of(
         "Usage: " + name + " " + syntax.synopsis(),
         "'"
             + name
             + " --help' lists the "
-            + (verb == null ? "commands" : "options")
+            + (topic == null ? "commands" : "options")
             + ", with examples.");
   }
 
@@ -88,7 +134,7 @@ final class Help {
   static void showVersion(Output out, boolean json) {
     String platform = System.getProperty("os.arch") + "-Java_" + Runtime.version().feature();
     if (json) {
-      out.print(Json.ok(true).put("version", version()).put("platform", platform).toString());
+      out.print(JsonObject.ok(true).put("version", version()).put("platform", platform).toString());
     } else {
       out.print(
           List.of(

@@ -1,9 +1,18 @@
 package org.condorcod.cli;
 
 import java.util.List;
+import org.condorcod.cli.internal.args.Invocation;
+import org.condorcod.cli.internal.args.Subcommand;
+import org.condorcod.cli.internal.args.Syntax;
 
 /** {@code help}: what people type before they know of {@code --help}. */
 final class HelpCommand implements Subcommand {
+  private final Help help;
+
+  HelpCommand(Help help) {
+    this.help = help;
+  }
+
   @Override
   public Syntax syntax() {
     return new Syntax("[COMMAND]", "With no COMMAND, it lists them all.")
@@ -12,10 +21,10 @@ final class HelpCommand implements Subcommand {
   }
 
   @Override
-  public int run(Call call) {
+  public int run(Invocation call) {
     List<String> words = call.command();
-    Verb topic = words.isEmpty() ? null : Cli.verb(words.get(0));
-    Help.show(topic, call.shell(), call.out(), call.json());
+    Help.Topic topic = words.isEmpty() ? null : help.topic(words.get(0));
+    help.show(topic, call.shell(), call.out(), call.json());
     return 0;
   }
 }

@@ -1,6 +1,9 @@
 package org.condorcod.cli;
 
 import java.util.List;
+import org.condorcod.cli.internal.io.ProcessEnvironment;
+import org.condorcod.cli.internal.io.Signals;
+import org.condorcod.cli.internal.startup.CryptoWarmUp;
 import picocli.CommandLine;
 
 /** The entry points of {@code condor_cod}. */
@@ -15,14 +18,14 @@ public final class Main {
           .putIfAbsent(
               "java.nio.channels.spi.SelectorProvider", "sun.nio.ch.EPollSelectorProvider");
     }
-    new Preload().start();
+    new CryptoWarmUp().start();
     // Picocli would search each jar for Groovy, and load converters for types that no option has.
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java.(sql|time).*");
     Signals signals = Signals.ofProcess();
     int status = 1;
     try {
-      status = new Cli(Shell.ofProcess(), signals).run(List.of(args));
+      status = new Dispatcher(ProcessEnvironment.ofProcess(), signals).run(List.of(args));
     } finally {
       signals.finish(status);
     }
@@ -31,11 +34,11 @@ public final class Main {
 
   /** Runs the command on this process's streams, and returns its exit status. */
   public static int run(String... args) {
-    return new Cli(Shell.ofProcess(), Signals.none()).run(List.of(args));
+    return new Dispatcher(ProcessEnvironment.ofProcess(), Signals.none()).run(List.of(args));
   }
 
   /** Every subcommand and option, for Picocli's man page and completion generators. */
   public static CommandLine commandLine() {
-    return Help.commandLine();
+    return CommandTable.help().commandLine();
   }
 }

@@ -3,6 +3,8 @@ package org.condorcod.cli;
 import java.text.MessageFormat;
 import java.util.Locale;
 import java.util.ResourceBundle;
+import org.condorcod.cli.internal.io.Output;
+import org.condorcod.cli.internal.io.TerminalText;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +50,7 @@ public final class StderrLogging extends System.LoggerFinder {
         long millis = (System.nanoTime() - to.startNanos()) / 1_000_000;
         String prefix = isWarning(level) ? "WARNING: " : "debug: " + millis + " ms: ";
         String text = thrown == null ? message : message + ": " + thrown;
-        to.err().remark(prefix + Text.withoutKeys(text));
+        to.err().remark(prefix + TerminalText.withoutKeys(text));
       }
     }
 

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import org.condorcod.ClaimState;
 import org.condorcod.Job;
+import org.condorcod.cli.internal.options.IdOptions;
 import org.condorcod.id.ClaimId;
 import org.condorcod.stub.Defect;
 import org.condorcod.stub.Fault;

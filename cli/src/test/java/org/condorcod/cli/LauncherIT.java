@@ -70,7 +70,7 @@ class LauncherIT {
             .filteredOn(line -> line.matches(".*(LogManager|LoggerFinderLoader) .*"))
             .isEmpty();
         assertThat(loaded)
-            .as("classes that Rehearsal should load too")
+            .as("classes that CdsTraining should load too")
             .filteredOn(line -> line.contains("condor_cod.jar"))
             .hasSizeLessThan(10);
       }

@@ -11,6 +11,7 @@ class PublicApiOnlyTest {
   void theCommandUsesNoInternalClass() throws Exception {
     assertThat(Dependency.inModuleOf(Main.class))
         .isNotEmpty()
-        .noneMatch(use -> use.to().contains(".internal."));
+        .noneMatch(
+            use -> use.to().contains(".internal.") && !use.to().startsWith("org.condorcod.cli."));
   }
 }

@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 import org.condorcod.ClaimState;
 import org.condorcod.Job;
 import org.condorcod.classad.Expr;
+import org.condorcod.cli.internal.options.IdOptions;
 import org.condorcod.id.ClaimId;
 import org.condorcod.stub.RecordedRequest;
 import org.condorcod.stub.StubStartd;

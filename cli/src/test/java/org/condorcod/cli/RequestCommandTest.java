@@ -12,6 +12,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
 import org.condorcod.classad.Expr;
+import org.condorcod.cli.internal.options.ClientOptions;
 import org.condorcod.id.ClaimId;
 import org.condorcod.stub.Fault;
 import org.condorcod.stub.StubClaim;

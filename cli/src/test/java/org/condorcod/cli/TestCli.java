@@ -17,6 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.condorcod.cli.internal.io.Output;
+import org.condorcod.cli.internal.io.ProcessEnvironment;
+import org.condorcod.cli.internal.io.Signals;
 import org.condorcod.stub.StubStartd;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Exit;
@@ -28,7 +31,7 @@ final class TestCli {
 
   private final Path folder;
   private final Map<String, String> environment = new HashMap<>();
-  private String program = Cli.NAME;
+  private String program = ProcessEnvironment.NAME;
   private String input = "";
   private OutputStream stdout;
 
@@ -80,7 +83,7 @@ final class TestCli {
     var out = new ByteArrayOutputStream();
     var err = new ByteArrayOutputStream();
     var shell =
-        new Shell(
+        new ProcessEnvironment(
             program,
             Map.copyOf(environment),
             folder,
@@ -89,7 +92,7 @@ final class TestCli {
             new Output(err, Output.STDERR));
     var status = new CompletableFuture<Integer>();
     var thread =
-        new Thread(() -> status.complete(new Cli(shell, Signals.none()).run(List.of(args))));
+        new Thread(() -> status.complete(new Dispatcher(shell, Signals.none()).run(List.of(args))));
     thread.start();
     return new Running(thread, status, out, err);
   }

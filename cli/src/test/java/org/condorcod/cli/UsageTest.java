@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.List;
+import org.condorcod.cli.internal.args.ArgumentParser;
+import org.condorcod.cli.internal.args.Syntax;
+import org.condorcod.cli.internal.io.JsonObject;
+import org.condorcod.cli.internal.io.TerminalText;
 import org.condorcod.testing.Exit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -106,8 +110,8 @@ class UsageTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Verb.class)
-  void hasHelpOnEitherStream(Verb verb) {
+  @EnumSource(CommandTable.class)
+  void hasHelpOnEitherStream(CommandTable verb) {
     Exit modern = cli.run(verb.toString(), "--help");
     assertThat(modern.outOrFail())
         .startsWith("Usage: condor_cod " + verb)
@@ -118,8 +122,8 @@ class UsageTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Verb.class)
-  void examplesInTheHelpParse(Verb verb) {
+  @EnumSource(CommandTable.class)
+  void examplesInTheHelpParse(CommandTable verb) {
     String script = String.join("\n", verb.load().syntax().examples());
     // The shell only splits the words: these functions stand in for the programs.
     String prelude = "exec 3>&1; condor_cod() { printf '%s\\037' \"$@\" >&3; echo >&3; }\n";
@@ -131,8 +135,9 @@ class UsageTest {
     assertThat(calls).isNotEmpty();
     for (String line : calls) {
       List<String> words = List.of(line.split("\037"));
-      Syntax syntax = Verb.named(words.get(0)).load().syntax();
-      assertThat(Parser.parse(line, syntax, words.subList(1, words.size())).unmatched()).isEmpty();
+      Syntax syntax = CommandTable.named(words.get(0)).load().syntax();
+      assertThat(ArgumentParser.parse(line, syntax, words.subList(1, words.size())).unmatched())
+          .isEmpty();
     }
   }
 
@@ -213,9 +218,9 @@ class UsageTest {
   @Test
   void anyTextSurvivesJsonAndNoneSteersATerminal() {
     String text = "a\"b\\c\n\033[2J\u009b\u202e\u00e9\ud83d\ude00\0\t";
-    assertThat(TestCli.json(new Json().put("text", text).toString()).get("text").asText())
+    assertThat(TestCli.json(new JsonObject().put("text", text).toString()).get("text").asText())
         .isEqualTo(text);
-    assertThat(Text.printable(text))
+    assertThat(TerminalText.printable(text))
         .isEqualTo("a\"b\\c\\u000a\\u001b[2J\\u009b\\u202e\u00e9\ud83d\ude00\\u0000\t");
   }
 }

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.condorcod.cli.internal.options.ClientOptions;
 import org.condorcod.testing.Checkout;
 import org.condorcod.testing.Exit;
 

@@ -60,12 +60,12 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
     serve(
         replies,
         caller -> {
-          ClaimRequest wanted = Messages.request(request, target);
+          ClaimRequest wanted = ProtoMapper.request(request, target);
           caller.requireWaiting();
           Claim claim = cod.withTimeout(timeout).request(wanted);
           try {
             caller.requireWaiting();
-            caller.reply(Messages.grant(claim.id(), claim.grant().orElseThrow()));
+            caller.reply(ProtoMapper.grant(claim.id(), claim.grant().orElseThrow()));
           } catch (RuntimeException e) {
             giveBack(claim);
             throw e;
@@ -81,7 +81,7 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
         request.getClaimId(),
         replies,
         claim -> {
-          claim.activate(Messages.job(request.getJob()));
+          claim.activate(ProtoMapper.job(request.getJob()));
           return ActivateClaimResponse.getDefaultInstance();
         });
   }
@@ -156,20 +156,21 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
         caller ->
             cod.withTimeout(caller.timeLeft())
                 .list(
-                    Messages.query(request, target),
+                    ProtoMapper.query(request, target),
                     info ->
                         caller.stream(
                             ListClaimsResponse.newBuilder()
-                                .setClaim(Messages.claim(info))
+                                .setClaim(ProtoMapper.claim(info))
                                 .build())));
   }
 
   @Override
   public void watchClaim(WatchClaimRequest request, StreamObserver<WatchClaimResponse> replies) {
-    interruptibly(replies, caller -> Watch.follow(claim(request.getClaimId(), caller), caller));
+    interruptibly(
+        replies, caller -> ClaimWatcher.follow(claim(request.getClaimId(), caller), caller));
   }
 
-  private Claim claim(String id, Caller<?> caller) {
+  private Claim claim(String id, RpcCall<?> caller) {
     return cod.withTimeout(caller.timeLeft()).claim(ClaimId.parse(id), target);
   }
 
@@ -177,17 +178,17 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
     interruptibly(replies, caller -> caller.reply(command.apply(claim(id, caller))));
   }
 
-  private <R> void interruptibly(StreamObserver<R> replies, Consumer<Caller<R>> work) {
+  private <R> void interruptibly(StreamObserver<R> replies, Consumer<RpcCall<R>> work) {
     serve(replies, caller -> caller.whileWaiting(() -> work.accept(caller)));
   }
 
-  private <R> void serve(StreamObserver<R> replies, Consumer<Caller<R>> work) {
+  private <R> void serve(StreamObserver<R> replies, Consumer<RpcCall<R>> work) {
     try {
-      work.accept(new Caller<>(replies, timeout));
+      work.accept(new RpcCall<>(replies, timeout));
       replies.onCompleted();
     } catch (CodException e) {
       reportClaimsLeft(e);
-      replies.onError(Failures.status(e));
+      replies.onError(StatusMapper.status(e));
     } catch (RuntimeException e) {
       // Unlike a CodException's, its message may hold a key.
       operator.accept(new CodException(Reason.REFUSED, "A call failed with " + e).getMessage());

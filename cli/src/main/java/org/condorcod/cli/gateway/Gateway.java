@@ -71,12 +71,14 @@ public final class Gateway implements AutoCloseable {
         .bossEventLoopGroup(network)
         .workerEventLoopGroup(network)
         .executor(calls)
-        .intercept(new Doorkeeper(token, limits))
+        // The last one added runs first.
+        .intercept(new CallLimitInterceptor(limits))
+        .intercept(new AuthInterceptor(token))
         .addService(health.getHealthService())
         .addService(ProtoReflectionServiceV1.newInstance())
         .addService(reflectionForOlderClients());
     for (BindableService service : services) {
-      builder.addService(ErrorSchema.addTo(service.bindService()));
+      builder.addService(ErrorInfoReflection.addTo(service.bindService()));
       health.setStatus(
           service.bindService().getServiceDescriptor().getName(), ServingStatus.SERVING);
     }
@@ -127,7 +129,7 @@ public final class Gateway implements AutoCloseable {
         .channelFactory(() -> ConnectionLimit.listener(limits.connections()))
         .maxInboundMessageSize(limits.messageBytes())
         .flowControlWindow(limits.messageBytes())
-        // Above what the doorkeeper admits, so that callers are refused rather than queued.
+        // Above the limits on calls, so that callers are refused rather than queued.
         .maxConcurrentCallsPerConnection(2 * (limits.calls() + limits.watchers()))
         .handshakeTimeout(limits.handshake().toMillis(), MILLISECONDS)
         .maxConnectionIdle(limits.idle().toMillis(), MILLISECONDS)

@@ -155,7 +155,7 @@ class ServerLimitsTest {
     String wide = "€".repeat(10_000);
     List<String> left = IntStream.range(0, 500).mapToObj(n -> "<h:1>#1#" + n + "#...").toList();
     StatusRuntimeException failure =
-        Failures.status(
+        StatusMapper.status(
             new CodException(Reason.OUTCOME_UNKNOWN, wide)
                 .withStartd(wide)
                 .withDaemonMessage(wide)

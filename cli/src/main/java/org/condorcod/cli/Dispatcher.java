@@ -1,0 +1,92 @@
+package org.condorcod.cli;
+
+import java.util.List;
+import org.condorcod.cli.internal.args.ArgumentParser;
+import org.condorcod.cli.internal.args.CommandFailure;
+import org.condorcod.cli.internal.args.Invocation;
+import org.condorcod.cli.internal.args.Option;
+import org.condorcod.cli.internal.args.Subcommand;
+import org.condorcod.cli.internal.args.Syntax;
+import org.condorcod.cli.internal.io.Output;
+import org.condorcod.cli.internal.io.ProcessEnvironment;
+import org.condorcod.cli.internal.io.Signals;
+import org.condorcod.error.CodException;
+import org.jspecify.annotations.Nullable;
+
+/** One run of {@code condor_cod}: picks the subcommand, runs it, and reports any failure. */
+final class Dispatcher {
+  private final ProcessEnvironment shell;
+  private final Signals signals;
+  private @Nullable CommandTable command;
+  private boolean json;
+
+  Dispatcher(ProcessEnvironment shell, Signals signals) {
+    this.shell = shell;
+    this.signals = signals;
+  }
+
+  /** Returns the exit status. */
+  int run(List<String> args) {
+    int end = args.indexOf("--");
+    json = (end < 0 ? args : args.subList(0, end)).contains(Option.JSON.longName());
+    try {
+      return dispatch(args);
+    } catch (CodException e) {
+      report().print(CommandFailure.of(e));
+    } catch (CommandFailure failure) {
+      report().print(failure);
+    } catch (RuntimeException | LinkageError | VirtualMachineError e) {
+      report().printBug(e);
+    }
+    return 1;
+  }
+
+  private FailureReport report() {
+    return new FailureReport(shell, command, json);
+  }
+
+  private int dispatch(List<String> args) {
+    String program = shell.program();
+    if (program.startsWith(ProcessEnvironment.NAME + "_")) {
+      command = CommandTable.named(program.substring(ProcessEnvironment.NAME.length() + 1));
+    }
+    if (command == null && !args.isEmpty() && !args.get(0).startsWith("-")) {
+      command = CommandTable.require(args.get(0));
+      return call(program + " " + command, args.subList(1, args.size()));
+    }
+    if (command == null && args.isEmpty()) {
+      CommandTable.help().show(null, shell, shell.err(), false);
+      return 1;
+    }
+    if (command == null && !asksAboutProgram(args.get(0))) {
+      throw CommandFailure.usage("Name a command first, and then its options.");
+    }
+    return call(program, args);
+  }
+
+  private static boolean asksAboutProgram(String arg) {
+    return arg.startsWith("-h")
+        || arg.startsWith("-v")
+        || arg.startsWith("--h")
+        || arg.startsWith("--v");
+  }
+
+  private int call(String name, List<String> args) {
+    Subcommand subcommand = command == null ? null : command.load();
+    Syntax syntax = subcommand == null ? Help.topLevel() : subcommand.syntax();
+    var call = new Invocation(name, ArgumentParser.parse(name, syntax, args), shell, signals);
+    json = call.json();
+    if (call.has(Option.VERSION)) {
+      Help.showVersion(shell.out(), json);
+      return 0;
+    }
+    if (subcommand == null || call.has(Option.HELP)) {
+      // The original's -help goes to stderr; --help is new, and can be piped.
+      Output to = args.contains(Option.HELP.longName()) ? shell.out() : shell.err();
+      CommandTable.help().show(command, shell, to, json);
+      return 0;
+    }
+    StderrLogging.sendTo(shell.err(), call.has(Option.DEBUG));
+    return subcommand.run(call);
+  }
+}

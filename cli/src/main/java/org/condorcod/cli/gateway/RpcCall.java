@@ -1,0 +1,120 @@
+package org.condorcod.cli.gateway;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.grpc.Context;
+import io.grpc.Deadline;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
+import java.time.Duration;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.jspecify.annotations.Nullable;
+
+/** The far end of one call, as the thread that serves the call sees it. */
+final class RpcCall<R> {
+  private static final Duration LONGEST_WAY_BACK = Duration.ofMillis(250);
+  private static final Duration READINESS_POLL = Duration.ofMillis(5);
+
+  private final ServerCallStreamObserver<R> replies;
+  private final Context context = Context.current();
+  private final Duration serverTimeout;
+  private final @Nullable Deadline replyBy;
+  private @Nullable Thread interruptible;
+
+  RpcCall(StreamObserver<R> replies, Duration serverTimeout) {
+    this.replies = (ServerCallStreamObserver<R>) replies;
+    this.serverTimeout = serverTimeout;
+    // A little early, so that the reply or the reason arrives while the caller still listens.
+    Deadline deadline = context.getDeadline();
+    replyBy =
+        deadline == null
+            ? null
+            : deadline.offset(
+                -Math.min(deadline.timeRemaining(NANOSECONDS) / 10, LONGEST_WAY_BACK.toNanos()),
+                NANOSECONDS);
+    // Without a handler, gRPC throws at whoever replies to a cancelled call.
+    ifUndelivered(() -> {});
+  }
+
+  /** Fails if the caller has gone, or is about to. */
+  void requireWaiting() {
+    if (replyBy != null && replyBy.isExpired()) {
+      throw new CodException(Reason.TIMEOUT, "The call's deadline has passed. Allow more time.");
+    }
+    if (context.isCancelled()) {
+      throw cancelled();
+    }
+  }
+
+  /** How long a command may take, if it starts now. */
+  Duration timeLeft() {
+    requireWaiting();
+    if (replyBy == null) {
+      return serverTimeout;
+    }
+    Duration left = Duration.ofNanos(Math.max(1, replyBy.timeRemaining(NANOSECONDS)));
+    return left.compareTo(serverTimeout) < 0 ? left : serverTimeout;
+  }
+
+  /** Has the action run, after the service's method, unless the whole reply went out. */
+  void ifUndelivered(Runnable action) {
+    replies.setOnCancelHandler(action);
+  }
+
+  /** Does the work, and interrupts it if the caller cancels or hangs up. */
+  void whileWaiting(Runnable work) {
+    Context.CancellationListener listener = cancelled -> interrupt();
+    setInterruptible(Thread.currentThread());
+    context.addListener(listener, Runnable::run);
+    try {
+      work.run();
+    } finally {
+      context.removeListener(listener);
+      setInterruptible(null);
+      Thread.interrupted();
+    }
+  }
+
+  void reply(R message) {
+    replies.onNext(message);
+  }
+
+  /** Sends the next of many messages once there is room, so a slow reader fills no memory. */
+  void stream(R message) {
+    Deadline patience = Deadline.after(serverTimeout.toMillis(), MILLISECONDS);
+    while (!replies.isReady()) {
+      if (patience.isExpired()) {
+        throw new CodException(
+            Reason.TIMEOUT, "The caller has stopped reading the stream. Read it, or cancel it.");
+      }
+      pause(READINESS_POLL);
+    }
+    replies.onNext(message);
+  }
+
+  void pause(Duration length) {
+    try {
+      Thread.sleep(length.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw cancelled();
+    }
+  }
+
+  private synchronized void setInterruptible(@Nullable Thread thread) {
+    interruptible = thread;
+  }
+
+  /** Under the lock, so that it cannot strike the thread once that serves another call. */
+  private synchronized void interrupt() {
+    if (interruptible != null) {
+      interruptible.interrupt();
+    }
+  }
+
+  private static CodException cancelled() {
+    return new CodException(Reason.CANCELLED, "The call was cancelled.");
+  }
+}

@@ -1,0 +1,90 @@
+package org.condorcod.cli.internal.commands;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import org.condorcod.Job;
+import org.condorcod.classad.Expr;
+import org.condorcod.cli.internal.args.CommandFailure;
+import org.condorcod.cli.internal.args.Invocation;
+import org.condorcod.cli.internal.args.Option;
+import org.condorcod.cli.internal.args.Subcommand;
+import org.condorcod.cli.internal.args.Syntax;
+import org.condorcod.cli.internal.options.IdOptions;
+import org.condorcod.cli.internal.options.RequestOptions;
+import org.condorcod.error.CodException;
+import org.condorcod.id.ClaimId;
+
+/** {@code activate}. */
+public final class ActivateCommand implements Subcommand {
+  private static final Option KEYWORD =
+      Option.value(
+              "keyword", "WORD", "The job that the startd's settings WORD_Cmd and so on define.")
+          .fromOriginal();
+  private static final Option JOB_AD =
+      Option.value("jobad", "FILE", "The job that this ClassAd describes; - for stdin.")
+          .fromOriginal();
+  private static final Option CLUSTER =
+      Option.value("cluster", "N", "The first part of the job's id.").fromOriginal();
+  private static final Option PROC =
+      Option.value("proc", "N", "The second part of the job's id.").fromOriginal();
+
+  @Override
+  public Syntax syntax() {
+    var syntax =
+        new Syntax(
+                "-id ID (-keyword WORD | -jobad FILE) [OPTIONS]",
+                "Success means that the startd has launched the job. One that then cannot start"
+                    + " leaves the claim Idle; StarterUserLog in its ad gets the reason.")
+            .with(KEYWORD, JOB_AD, CLUSTER, PROC, LegacyOutput.PROXY)
+            .with(RequestOptions.REQUIREMENTS.withHelp("What the starter must offer."));
+    return ClaimCommandRunner.withCommonOptions(syntax)
+        .example("condor_cod activate --id-file claim.id -keyword NAP")
+        .example("echo '[Cmd = \"/bin/sleep\"; Arguments = \"60\"; Iwd = \"/tmp\"]' |")
+        .example("  condor_cod activate --id-file claim.id -jobad -");
+  }
+
+  @Override
+  public int run(Invocation call) {
+    if (IdOptions.readsStdin(call) && readsStdin(call)) {
+      throw CommandFailure.usage("The id and the job ad cannot both come from stdin");
+    }
+    ClaimId id = IdOptions.id(call);
+    Job job = job(call);
+    return ClaimCommandRunner.run(
+        call, LegacyCommand.ACTIVATE, id, claim -> Optional.of(claim.activate(job)));
+  }
+
+  private static boolean readsStdin(Invocation call) {
+    return call.text(JOB_AD).orElse("").equals("-");
+  }
+
+  private static Job job(Invocation call) {
+    if (!call.has(KEYWORD) && !call.has(JOB_AD)) {
+      throw CommandFailure.usage("You must specify -keyword or -jobad for " + call.name());
+    }
+    // As in the original, what the ad says wins over the options.
+    Job.Builder job =
+        Job.builder()
+            .id(
+                call.number(CLUSTER, -1, Integer.MAX_VALUE).orElse(-1),
+                call.number(PROC, -1, Integer.MAX_VALUE).orElse(-1));
+    Optional<Expr> requirements = RequestOptions.requirements(call);
+    if (requirements.isPresent()) {
+      job.requirements(requirements.get());
+    }
+    if (call.has(KEYWORD)) {
+      job.keyword(call.text(KEYWORD).orElseThrow());
+    }
+    if (readsStdin(call)) {
+      job.read(call.shell().in(), "standard input");
+    } else if (call.has(JOB_AD)) {
+      Path file = call.path(JOB_AD).orElseThrow();
+      try {
+        job.read(file);
+      } catch (CodException e) {
+        throw CommandFailure.ofFile(call.text(JOB_AD).orElseThrow(), e.getCause(), e);
+      }
+    }
+    return job.build();
+  }
+}

@@ -1,0 +1,53 @@
+package org.condorcod.cli.internal.commands;
+
+import java.util.List;
+import org.condorcod.ClaimInfo;
+import org.condorcod.ClaimQuery;
+import org.condorcod.CodClient;
+import org.condorcod.cli.internal.args.Invocation;
+import org.condorcod.cli.internal.args.Option;
+import org.condorcod.cli.internal.args.Subcommand;
+import org.condorcod.cli.internal.args.Syntax;
+import org.condorcod.cli.internal.io.JsonObject;
+import org.condorcod.cli.internal.options.ClientOptions;
+import org.condorcod.cli.internal.options.FilterOptions;
+import org.condorcod.cli.internal.options.TargetOptions;
+
+/** {@code list}. */
+public final class ListCommand implements Subcommand {
+  private static final Option MINE = Option.flag("mine", "Only your own claims.");
+  private static final Option DIRECT =
+      Option.flag("direct", "Ask each startd, even in a large pool, whose collector lags.");
+
+  @Override
+  public Syntax syntax() {
+    return new Syntax(
+            "[OPTIONS]",
+            "With no target it asks this machine's startd. The ids have no key, yet -id takes them"
+                + " from their owner. A claim's age is its time in its present state.")
+        .with(TargetOptions.ALL)
+        .with(MINE, FilterOptions.STATE, FilterOptions.OLDER_THAN, DIRECT)
+        .with(ClientOptions.BASIC)
+        .example("condor_cod list")
+        .example("condor_cod list --mine --state running,suspended --json");
+  }
+
+  @Override
+  public int run(Invocation call) {
+    ClaimQuery query = FilterOptions.query(call);
+    query = call.has(MINE) ? query.mine() : query;
+    query = call.has(DIRECT) ? query.direct() : query;
+    List<ClaimInfo> claims;
+    try (CodClient cod = ClientOptions.builder(call).build()) {
+      claims = cod.list(query);
+    }
+    if (call.json()) {
+      call.out().print(JsonObject.of(ClaimListFormatter.json(claims)));
+    } else if (claims.isEmpty()) {
+      call.err().remark("No COD claim on " + FilterOptions.target(call) + " matches.");
+    } else {
+      call.out().print(ClaimListFormatter.lines(claims));
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,26 @@
+package org.condorcod.cli.internal.commands;
+
+import java.util.Optional;
+import org.condorcod.cli.internal.args.Invocation;
+import org.condorcod.cli.internal.args.Subcommand;
+import org.condorcod.cli.internal.args.Syntax;
+import org.condorcod.cli.internal.options.ClientOptions;
+import org.condorcod.cli.internal.options.IdOptions;
+
+/** {@code suspend}. */
+public final class SuspendCommand implements Subcommand {
+  @Override
+  public Syntax syntax() {
+    var syntax =
+        new Syntax("-id ID [OPTIONS]", "Success means that all its processes have stopped.");
+    return ClaimCommandRunner.withCommonOptions(syntax)
+        .with(ClientOptions.NO_SECOND_CLAIM, ClaimCommandRunner.FORCE, LegacyOutput.PROXY)
+        .example("condor_cod suspend --id-file claim.id");
+  }
+
+  @Override
+  public int run(Invocation call) {
+    return ClaimCommandRunner.run(
+        call, LegacyCommand.SUSPEND, IdOptions.id(call), claim -> Optional.of(claim.suspend()));
+  }
+}

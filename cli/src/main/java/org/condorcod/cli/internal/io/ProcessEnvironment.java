@@ -1,0 +1,50 @@
+package org.condorcod.cli.internal.io;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a run of the command inherits from whoever started it.
+ *
+ * @param program the name that it was started by, such as {@code condor_cod_release}
+ * @param directory what relative paths start from
+ */
+public record ProcessEnvironment(
+    String program,
+    Map<String, String> environment,
+    Path directory,
+    InputStream in,
+    Output out,
+    Output err) {
+  public static final String NAME = "condor_cod";
+
+  public static ProcessEnvironment ofProcess() {
+    // Not System.out, which would swallow the error of a full disk or a closed pipe.
+    return new ProcessEnvironment(
+        System.getProperty("condor_cod.name", NAME),
+        System.getenv(),
+        Path.of(""),
+        System.in,
+        new Output(new FileOutputStream(FileDescriptor.out), Output.STDOUT),
+        new Output(new FileOutputStream(FileDescriptor.err), Output.STDERR));
+  }
+
+  /** The variable's value, unless it is unset or empty. */
+  public Optional<String> variable(String name) {
+    String value = environment.get(name);
+    return value == null || value.isEmpty() ? Optional.empty() : Optional.of(value);
+  }
+
+  /** Whether someone watches this stream, on a terminal that can redraw a line. */
+  public boolean isInteractive(Output stream) {
+    return !"dumb".equals(environment.get("TERM")) && stream.isTerminal();
+  }
+
+  public boolean showsColour(Output stream) {
+    return variable("NO_COLOR").isEmpty() && isInteractive(stream);
+  }
+}

@@ -1,0 +1,86 @@
+package org.condorcod.cli.internal.io;
+
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Turns INT, TERM and HUP into an interrupt of the working thread, and holds the process until that
+ * thread has cleaned up. The exit status is then 128 + the signal, unless the work succeeded.
+ */
+public final class Signals implements Runnable {
+  /** Calls end by their own deadlines. This bounds a write to a pipe that nobody reads. */
+  private static final Duration LONGEST_CLEANUP = Duration.ofMinutes(5);
+
+  private final Thread worker = Thread.currentThread();
+  private final CountDownLatch finished = new CountDownLatch(1);
+  private volatile Duration delay = Duration.ZERO;
+  private boolean received;
+  private boolean heeded;
+  private volatile int status = 1;
+
+  private Signals() {}
+
+  /** Watches the process's signals on behalf of this thread. */
+  public static Signals ofProcess() {
+    var signals = new Signals();
+    Runtime.getRuntime().addShutdownHook(new Thread(signals, "condor_cod-signal"));
+    return signals;
+  }
+
+  /** For a command that runs inside another program, which interrupts the thread instead. */
+  public static Signals none() {
+    return new Signals();
+  }
+
+  /** Has the interrupt come this much later than the signal, so that a reply on its way is read. */
+  public void delayInterrupt(Duration by) {
+    delay = by;
+  }
+
+  /** Whether the command has been told to stop. If so, no interrupt will disturb its clean-up. */
+  public synchronized boolean stopRequested() {
+    heeded |= Thread.interrupted() || received;
+    return heeded;
+  }
+
+  /** Blocks until the command is told to stop. */
+  public void awaitStop() {
+    while (!stopRequested()) {
+      LockSupport.park();
+    }
+  }
+
+  public void finish(int exitStatus) {
+    status = exitStatus;
+    finished.countDown();
+  }
+
+  /** The shutdown hook. */
+  @Override
+  public void run() {
+    if (finished.getCount() == 0) {
+      return;
+    }
+    synchronized (this) {
+      received = true;
+    }
+    try {
+      if (!finished.await(delay.toMillis(), TimeUnit.MILLISECONDS)) {
+        interruptUnlessHeeded();
+      }
+      if (finished.await(LONGEST_CLEANUP.toMillis(), TimeUnit.MILLISECONDS) && status == 0) {
+        Runtime.getRuntime().halt(0); // or a script would take a claim that it holds for a failure
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private synchronized void interruptUnlessHeeded() {
+    if (!heeded) {
+      worker.interrupt();
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package org.condorcod.cli.internal.options;
+
+import java.io.File;
+import java.util.List;
+import java.util.Optional;
+import org.condorcod.Claim;
+import org.condorcod.CodClient;
+import org.condorcod.Target;
+import org.condorcod.cli.internal.args.CommandFailure;
+import org.condorcod.cli.internal.args.Invocation;
+import org.condorcod.cli.internal.args.Option;
+import org.condorcod.error.CodException;
+import org.condorcod.id.ClaimId;
+
+/** The options that say which claim. */
+public final class IdOptions {
+  public static final String VARIABLE = "CONDOR_COD_ID";
+  public static final Option ID =
+      Option.value(
+              "id",
+              "ID",
+              "The claim's id in single quotes, whole or as a log shows it; or - for stdin."
+                  + " The default is $CONDOR_COD_ID.")
+          .fromOriginal();
+  public static final Option ID_FILE =
+      Option.value("id-file", "FILE", "Read the id from this file, which keeps it out of ps.");
+  public static final List<Option> ALL = List.of(ID, ID_FILE);
+
+  private IdOptions() {}
+
+  public static boolean readsStdin(Invocation call) {
+    return call.text(ID).orElse("").equals("-") || call.text(ID_FILE).orElse("").equals("-");
+  }
+
+  public static ClaimId id(Invocation call) {
+    call.refuseTogether(ID, ID_FILE);
+    if (readsStdin(call)) {
+      return ClaimId.read(call.shell().in(), "standard input");
+    }
+    if (call.has(ID_FILE)) {
+      return ClaimId.read(call.path(ID_FILE).orElseThrow());
+    }
+    if (call.has(ID)) {
+      String text = call.text(ID).orElseThrow();
+      if (isFile(call, text)) {
+        return ClaimId.read(call.path(ID).orElseThrow());
+      }
+      return text.contains("#") || text.isEmpty()
+          ? ClaimId.parse(text)
+          : parse(text, "Nor is there a file of that name.");
+    }
+    Optional<String> inherited = call.shell().variable(VARIABLE);
+    if (inherited.isEmpty()) {
+      throw CommandFailure.usage("You must specify a ClaimID with -id for " + call.name())
+          .advise("It can also come from --id-file FILE, or from $" + VARIABLE + ".");
+    }
+    return parse(inherited.get(), "That id came from $" + VARIABLE + ".");
+  }
+
+  private static ClaimId parse(String text, String hint) {
+    try {
+      return ClaimId.parse(text);
+    } catch (CodException e) {
+      throw CommandFailure.of(e).advise(hint);
+    }
+  }
+
+  /** No id is without a '#', so a file's name cannot be taken for one. */
+  private static boolean isFile(Invocation call, String text) {
+    if (text.isEmpty() || text.contains("#")) {
+      return false;
+    }
+    File file = new File(text);
+    File folder = call.shell().directory().toAbsolutePath().toFile();
+    return (file.isAbsolute() ? file : new File(folder, text)).exists();
+  }
+
+  /**
+   * Makes a client for commands on one claim. With {@code -pool} alone, that pool is just the place
+   * to ask if the id's own address falls short: a collector that is down or lags stops nothing.
+   */
+  public static CodClient client(Invocation call) {
+    CodClient.Builder client = ClientOptions.builder(call);
+    if (call.has(TargetOptions.POOL)) {
+      client.setting("COLLECTOR_HOST", call.text(TargetOptions.POOL).orElseThrow());
+    }
+    return client.build();
+  }
+
+  public static Claim claim(Invocation call, CodClient cod, ClaimId id) {
+    Optional<Target> target = TargetOptions.target(call);
+    return target.isPresent() && namesStartd(call) ? cod.claim(id, target.get()) : cod.claim(id);
+  }
+
+  public static boolean namesStartd(Invocation call) {
+    return call.has(TargetOptions.ADDRESS) || call.has(TargetOptions.NAME);
+  }
+}

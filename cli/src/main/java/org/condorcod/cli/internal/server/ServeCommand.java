@@ -1,0 +1,83 @@
+package org.condorcod.cli.internal.server;
+
+import org.condorcod.CodClient;
+import org.condorcod.Target;
+import org.condorcod.cli.gateway.Backend;
+import org.condorcod.cli.gateway.Endpoint;
+import org.condorcod.cli.gateway.Gateway;
+import org.condorcod.cli.internal.args.Invocation;
+import org.condorcod.cli.internal.args.Option;
+import org.condorcod.cli.internal.args.Subcommand;
+import org.condorcod.cli.internal.args.Syntax;
+import org.condorcod.cli.internal.io.JsonObject;
+import org.condorcod.cli.internal.options.ClientOptions;
+import org.condorcod.cli.internal.options.TargetOptions;
+
+/** {@code serve}: COD over gRPC, for programs in other languages. */
+public final class ServeCommand implements Subcommand {
+  private static final String DEFAULT_ADDRESS = "127.0.0.1:50051";
+
+  private static final Option LISTEN =
+      Option.value(
+          "listen",
+          "[HOST:]PORT",
+          "Where to listen; port 0 is any free one. Any interface but loopback needs TLS. Default: "
+              + DEFAULT_ADDRESS
+              + ".");
+  private static final Option TLS_CERT =
+      Option.value("tls-cert", "FILE", "Serve TLS with this certificate chain, in PEM.");
+  private static final Option TLS_KEY =
+      Option.value("tls-key", "FILE", "The certificate's private key, in PEM (PKCS #8).");
+
+  @Override
+  public Syntax syntax() {
+    return new Syntax(
+            "[target] [options]",
+            "It prints its address and runs until interrupted. Whoever shows the bearer token acts"
+                + " with your HTCondor credentials, on the target alone: by default, the local"
+                + " startd. Claims outlive the server.")
+        .with(TargetOptions.ALL)
+        .with(LISTEN, BearerTokenFile.OPTION, TLS_CERT, TLS_KEY)
+        .with(ClientOptions.ALL)
+        .example("condor_cod serve -name node7 --bearer-token-file bearer")
+        .example(
+            "condor_cod serve -pool cm.example.org --listen 0.0.0.0:50051 --tls-cert host.pem"
+                + " --tls-key host.key");
+  }
+
+  @Override
+  public int run(Invocation call) {
+    Endpoint endpoint = endpoint(call);
+    Target target = TargetOptions.target(call).orElse(Target.local());
+    try (CodClient cod = ClientOptions.builder(call).build();
+        BearerTokenFile bearer = BearerTokenFile.open(call);
+        Gateway gateway =
+            Gateway.start(
+                endpoint,
+                bearer.token(),
+                new Backend(cod, target, ClientOptions.timeoutInForce(call), call.err()::remark))) {
+      call.err().remark("Serving " + target + " over gRPC. Bearer token: " + bearer.path());
+      call.out()
+          .print(
+              call.json()
+                  ? JsonObject.ok(true)
+                      .put("grpc", gateway.address())
+                      .put("tls", endpoint.tls() != null)
+                      .put("bearerTokenFile", bearer.path())
+                      .toString()
+                  : gateway.address());
+      call.signals().awaitStop();
+    }
+    return 0;
+  }
+
+  private static Endpoint endpoint(Invocation call) {
+    call.refuseWithout(TLS_CERT, TLS_KEY);
+    call.refuseWithout(TLS_KEY, TLS_CERT);
+    Endpoint.Tls tls =
+        call.path(TLS_CERT)
+            .map(chain -> new Endpoint.Tls(chain, call.path(TLS_KEY).orElseThrow()))
+            .orElse(null);
+    return Endpoint.parse(call.text(LISTEN).orElse(DEFAULT_ADDRESS), tls);
+  }
+}

@@ -1,0 +1,29 @@
+package org.condorcod.cli.internal.startup;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.security.SecureRandom;
+
+/**
+ * Linux's own generator. The JDK's reads the same device, but first starts the security providers,
+ * which a short-lived process notices.
+ */
+final class KernelRandom extends SecureRandom {
+  private static final long serialVersionUID = 1L;
+
+  KernelRandom() {
+    super(null, null);
+  }
+
+  @Override
+  public void nextBytes(byte[] bytes) {
+    try (var device = new FileInputStream("/dev/urandom")) {
+      if (device.readNBytes(bytes, 0, bytes.length) < bytes.length) {
+        throw new IOException("/dev/urandom has ended");
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
