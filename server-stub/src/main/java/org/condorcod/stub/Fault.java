@@ -1,5 +1,6 @@
 package org.condorcod.stub;
 
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -101,6 +102,9 @@ public final class Fault {
     if (phase != Phase.CONNECT) {
       known.add(Command.QUERY_STARTD_ADS.name());
       known.add(Command.DELEGATE_GSI_CRED_STARTD.name());
+      known.add(Command.DC_CONFIG_VAL.name());
+      known.add(Command.STARTER_PEEK.name());
+      known.add(Command.START_SSHD.name());
       known.addAll(phase == Phase.HANDSHAKE ? Set.of(Command.CA_AUTH_CMD.name()) : IN_ADS);
     }
 
@@ -129,6 +133,20 @@ public final class Fault {
 
   boolean fits(Phase reached, String name) {
     return phase == reached && (command == null || command.equalsIgnoreCase(name));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Fault that
+        && action == that.action
+        && phase == that.phase
+        && Objects.equals(command, that.command)
+        && times == that.times;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(action, phase, command, times);
   }
 
   @Override

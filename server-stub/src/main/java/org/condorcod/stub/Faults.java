@@ -9,12 +9,12 @@ import java.util.concurrent.CountDownLatch;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.stub.internal.StubLimits;
-import org.condorcod.stub.internal.startd.Startd;
+import org.condorcod.stub.internal.startd.Defects;
 
-/** The faults that have yet to strike, and the defects that are on. Thread-safe. */
-final class Faults implements Startd.Defects {
-  /** What a connection must do, and the end of its wait if that is to hold still. */
-  record Strike(Fault.Action action, CountDownLatch cleared) {}
+/** The faults that are still to happen, and the defects that are on. Thread-safe. */
+final class Faults implements Defects {
+  /** What a connection must do. A stalled one waits for {@code cleared}. */
+  record Match(Fault.Action action, CountDownLatch cleared) {}
 
   private final List<Fault> waiting = new ArrayList<>();
   private final Set<Defect> defects = ConcurrentHashMap.newKeySet();
@@ -41,7 +41,7 @@ final class Faults implements Startd.Defects {
   }
 
   /** Uses up the oldest fault that fits. */
-  synchronized Optional<Strike> take(Fault.Phase phase, String command) {
+  synchronized Optional<Match> take(Fault.Phase phase, String command) {
     for (int i = 0; i < waiting.size(); i++) {
       Fault fault = waiting.get(i);
       if (fault.fits(phase, command)) {
@@ -50,7 +50,7 @@ final class Faults implements Startd.Defects {
         } else if (fault.times != Fault.ALWAYS) {
           waiting.set(i, fault.times(fault.times - 1));
         }
-        return Optional.of(new Strike(fault.action, cleared));
+        return Optional.of(new Match(fault.action, cleared));
       }
     }
     return Optional.empty();

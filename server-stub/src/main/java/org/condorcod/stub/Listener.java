@@ -1,10 +1,13 @@
 package org.condorcod.stub;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.SocketTimeoutException;
 import java.net.StandardProtocolFamily;
+import java.nio.channels.ClosedSelectorException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.List;
@@ -17,68 +20,81 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import org.condorcod.error.CodException;
-import org.condorcod.error.Reason;
 import org.condorcod.internal.text.Log;
 import org.condorcod.stub.internal.StubLimits;
 
-/** A port on loopback, and a thread for each connection to it. */
+/** Ports on loopback: one thread that accepts on all of them, and one for each connection. */
 final class Listener implements AutoCloseable {
   static final String HOST = "127.0.0.1";
 
   private static final Log LOG = Log.of(Listener.class);
   private static final int TICK_MILLIS = 250;
 
-  private final ServerSocketChannel server;
-  private final Set<SocketChannel> open = ConcurrentHashMap.newKeySet();
+  /** An open port, and the action that closes it. */
+  record Port(int number, Runnable close) {}
+
+  private record Service(ServerSocketChannel server, Consumer<SocketChannel> serve) {}
+
+  private final Selector selector = Selector.open();
+  private final Set<ServerSocketChannel> servers = ConcurrentHashMap.newKeySet();
+  private final Set<SocketChannel> connections = ConcurrentHashMap.newKeySet();
   private final ExecutorService threads =
       new ThreadPoolExecutor(
           0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), this::newThread);
 
-  Listener(int port) {
-    try {
-      server = ServerSocketChannel.open(StandardProtocolFamily.INET);
-    } catch (IOException e) {
-      throw cannotListen(port, e);
-    }
+  private volatile String threadName = "";
+
+  Listener() throws IOException {}
+
+  /** Opens that port, or any free one for 0, and hands each connection to {@code serve}. */
+  Port open(int port, Consumer<SocketChannel> serve) throws IOException {
+    ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.INET);
+    servers.add(server);
     try {
       server.bind(
           new InetSocketAddress(InetAddress.getAllByName(HOST)[0], port), StubLimits.CONNECTIONS);
-      server.socket().setSoTimeout(TICK_MILLIS);
-    } catch (IOException e) {
-      close();
-      throw cannotListen(port, e);
+      server.configureBlocking(false);
+      server.register(selector, SelectionKey.OP_ACCEPT, new Service(server, serve));
+    } catch (IOException | ClosedSelectorException e) {
+      closePort(server);
+      throw new IOException(e.getMessage(), e);
     }
+    selector.wakeup();
+    return new Port(server.socket().getLocalPort(), () -> closePort(server));
   }
 
-  int port() {
-    return server.socket().getLocalPort();
-  }
-
-  /** Hands each connection to {@code serve}, and runs {@code tick} a few times a second. */
-  void start(Consumer<SocketChannel> serve, Runnable tick) {
+  /** Starts to accept connections, and runs {@code tick} at least a few times a second. */
+  void start(String threadName, Runnable tick) {
+    this.threadName = threadName;
     threads.execute(
         () -> {
-          while (server.isOpen()) {
-            tick.run();
-            acceptOne(serve);
+          try {
+            while (!Thread.currentThread().isInterrupted()) {
+              tick.run();
+              selector.select(key -> accept((Service) key.attachment()), TICK_MILLIS);
+            }
+          } catch (IOException | ClosedSelectorException e) {
+            LOG.debug(() -> "no longer listening: " + e);
           }
         });
   }
 
-  private void acceptOne(Consumer<SocketChannel> serve) {
+  private void accept(Service service) {
     SocketChannel socket;
     try {
-      socket = server.socket().accept().getChannel();
-    } catch (SocketTimeoutException e) {
-      return;
+      socket = service.server().accept();
     } catch (IOException e) {
-      // Closed; or out of descriptors, which trying again at once would not mend.
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS));
+      if (service.server().isOpen()) {
+        // There are no file descriptors left, so it is no use to try again at once.
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS));
+      }
       return;
     }
-    open.add(socket);
-    if (open.size() > StubLimits.CONNECTIONS) {
+    if (socket == null) {
+      return;
+    }
+    connections.add(socket);
+    if (connections.size() > StubLimits.CONNECTIONS) {
       LOG.debug(() -> "hanging up: " + StubLimits.CONNECTIONS + " connections are open");
       hangUp(socket);
       return;
@@ -87,7 +103,7 @@ final class Listener implements AutoCloseable {
       threads.execute(
           () -> {
             try {
-              serve.accept(socket);
+              service.serve().accept(socket);
             } finally {
               hangUp(socket);
             }
@@ -97,30 +113,29 @@ final class Listener implements AutoCloseable {
     }
   }
 
+  /** Closes the connections that are open now, and not those of clients that come straight back. */
   void hangUpAll() {
-    List.copyOf(open).forEach(this::hangUp); // and not the clients that come straight back
+    List.copyOf(connections).forEach(this::hangUp);
   }
 
   private void hangUp(SocketChannel socket) {
-    open.remove(socket);
-    try {
-      socket.close();
-    } catch (IOException e) {
-      LOG.debug(() -> "closing a connection: " + e);
-    }
+    connections.remove(socket);
+    closeQuietly(socket);
+  }
+
+  private void closePort(ServerSocketChannel server) {
+    servers.remove(server);
+    closeQuietly(server);
+    selector.wakeup(); // The port is free only when the selector has noticed.
   }
 
   @Override
   public void close() {
-    try {
-      server.close();
-    } catch (IOException e) {
-      LOG.debug(() -> "closing the port: " + e);
-    }
     threads.shutdownNow();
+    servers.forEach(this::closePort);
+    closeQuietly(selector);
     hangUpAll();
     try {
-      // The port is free only when the thread that waited on it has noticed.
       if (!threads.awaitTermination(10, TimeUnit.SECONDS)) {
         LOG.warn("A thread of the stub startd has not ended.");
       }
@@ -129,17 +144,17 @@ final class Listener implements AutoCloseable {
     }
   }
 
-  private Thread newThread(Runnable task) {
-    Thread thread = new Thread(task, "stub-startd-" + port());
-    thread.setDaemon(true);
-    return thread;
+  private static void closeQuietly(Closeable resource) {
+    try {
+      resource.close();
+    } catch (IOException e) {
+      LOG.debug(() -> "cannot close " + resource + ": " + e);
+    }
   }
 
-  private static CodException cannotListen(int port, IOException cause) {
-    return new CodException(
-        Reason.INVALID_ARGUMENT,
-        "The stub cannot listen on %s:%s (%s). Choose another port, or 0 for any."
-            .formatted(HOST, port, cause.getMessage()),
-        cause);
+  private Thread newThread(Runnable task) {
+    Thread thread = new Thread(task, threadName);
+    thread.setDaemon(true);
+    return thread;
   }
 }

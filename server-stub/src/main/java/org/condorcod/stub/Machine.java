@@ -1,5 +1,7 @@
 package org.condorcod.stub;
 
+import java.io.IOException;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Optional;
 import org.condorcod.internal.security.crypto.Keys;
@@ -20,50 +22,46 @@ final class Machine {
   final Faults faults = new Faults();
   final Journal journal = new Journal();
   final String self = ownName();
-  final Listener listener;
-  final boolean sharedPort;
-  final Duration patience;
-  final Policy policy;
+  final Duration timeout;
+  final Settings settings;
+  final Daemons daemons;
   final Tokens tokens;
   final Startd startd;
 
+  private final Listener listener = new Listener();
+  private final Policy policy;
   private final @Nullable Crypto sessionInIds;
   private final Sessions startdSessions = new Sessions(this::sessionOfClaim);
-  private final Sessions otherSessions = new Sessions(id -> Optional.empty());
 
   Machine(
       int port,
       boolean sharedPort,
-      Duration patience,
+      Duration timeout,
       Settings settings,
       Policy policy,
-      @Nullable Crypto sessionInIds) {
-    this.sharedPort = sharedPort;
-    this.patience = patience;
+      @Nullable Crypto sessionInIds)
+      throws IOException {
+    this.timeout = timeout;
+    this.settings = settings;
     this.policy = policy;
     this.sessionInIds = sessionInIds;
-    listener = new Listener(port);
-    tokens = new Tokens("stub-" + listener.port() + "." + Settings.DOMAIN, Settings.DOMAIN);
-    startd = new Startd(settings, address(Role.STARTD), clock, faults);
+    Daemon own = new Daemon(Role.STARTD, startdSessions, null);
+    try {
+      daemons = new Daemons(listener, port, sharedPort, settings.version(), own, this::serve);
+    } catch (IOException e) {
+      listener.close();
+      throw e;
+    }
+    tokens = new Tokens("stub-" + daemons.port() + "." + Settings.DOMAIN, Settings.DOMAIN);
+    startd = new Startd(settings, daemons.startdAddress(), daemons, clock, faults);
   }
 
   void start() {
-    listener.start(socket -> Exchange.serve(this, socket), () -> startd.advance(Duration.ZERO));
+    listener.start("stub-startd-" + daemons.port(), startd::tick);
   }
 
-  String address(Role role) {
-    String port = Integer.toString(listener.port());
-    return "<%s:%s?addrs=%1$s-%2$s%s&noUDP%s>"
-        .formatted(
-            Listener.HOST,
-            port,
-            policy.old() ? "" : "&alias=localhost",
-            sharedPort ? "&sock=" + role.sock : "");
-  }
-
-  Handshake handshake(Role role) {
-    Sessions sessions = role == Role.STARTD ? startdSessions : otherSessions;
-    return new Handshake(policy, self, tokens, sessions, role.validCommands());
+  Handshake handshake(Daemon daemon) {
+    return new Handshake(policy, self, tokens, daemon.sessions(), daemon.role().validCommands());
   }
 
   void restart() {
@@ -75,6 +73,10 @@ final class Machine {
   void stop() {
     listener.close();
     startd.stop();
+  }
+
+  private void serve(SocketChannel socket, Daemon daemon) {
+    Exchange.serve(this, socket, daemon);
   }
 
   private Optional<Session> sessionOfClaim(String sessionId) {

@@ -2,29 +2,27 @@ package org.condorcod.stub;
 
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.condorcod.internal.wire.Command;
 
-/** The daemons that the stub plays, and the commands that each of them knows. */
+/** The kinds of daemon that the stub plays, and the commands that each of them knows. */
 enum Role {
   STARTD(
-      "startd_1_stub",
       Command.CA_AUTH_CMD,
       Command.DELEGATE_GSI_CRED_STARTD,
       Command.QUERY_STARTD_ADS,
-      Command.DC_NOP_READ,
-      Command.DC_NOP_WRITE),
-  COLLECTOR("collector", Command.QUERY_STARTD_ADS, Command.DC_NOP_READ, Command.DC_NOP_WRITE),
-  SHARED_PORT("self", Command.DC_NOP_READ, Command.DC_NOP_WRITE);
+      Command.DC_CONFIG_VAL),
+  STARTER(Command.STARTER_PEEK, Command.START_SSHD, Command.DC_CONFIG_VAL),
+  COLLECTOR(Command.QUERY_STARTD_ADS),
+  SHARED_PORT;
 
-  /** The daemon's name behind the shared port. */
-  final String sock;
-
-  @SuppressWarnings("ImmutableEnumChecker") // It is from List.of.
+  @SuppressWarnings("ImmutableEnumChecker") // It is from Stream.toList.
   final List<Command> commands;
 
-  Role(String sock, Command... commands) {
-    this.sock = sock;
-    this.commands = List.of(commands);
+  Role(Command... own) {
+    commands =
+        Stream.concat(Stream.of(own), Stream.of(Command.DC_NOP_READ, Command.DC_NOP_WRITE))
+            .toList();
   }
 
   String validCommands() {

@@ -1,12 +1,15 @@
 package org.condorcod.stub;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.condorcod.ClaimState;
 import org.condorcod.CodClient;
@@ -18,7 +21,9 @@ import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.wire.Cipher;
+import org.condorcod.stub.internal.Configuration;
 import org.condorcod.stub.internal.StubLimits;
+import org.condorcod.stub.internal.Version;
 import org.condorcod.stub.internal.security.Policy;
 import org.condorcod.stub.internal.security.Tokens;
 import org.condorcod.stub.internal.startd.Settings;
@@ -59,12 +64,12 @@ public final class StubStartd implements AutoCloseable {
 
   /** The startd's full address. A restart does not change it. */
   public DaemonAddress address() {
-    return DaemonAddress.parse(machine.address(Role.STARTD));
+    return DaemonAddress.parse(machine.daemons.startdAddress());
   }
 
   /** The {@code host:port} at which it plays the collector of a pool of one. */
   public String collector() {
-    return Listener.HOST + ":" + machine.listener.port();
+    return Listener.HOST + ":" + machine.daemons.port();
   }
 
   /** The name by which it knows the user who started it, without the domain. */
@@ -81,7 +86,7 @@ public final class StubStartd implements AutoCloseable {
         CodClient.builder()
             .environment(Map.of("CONDOR_CONFIG", "ONLY_ENV"))
             .setting("COLLECTOR_HOST", collector());
-    return machine.policy.old() ? client : client.token(issueToken(user()));
+    return machine.settings.version().isBefore9() ? client : client.token(issueToken(user()));
   }
 
   /**
@@ -98,6 +103,19 @@ public final class StubStartd implements AutoCloseable {
   /** The claims that it has now, oldest first. */
   public List<StubClaim> claims() {
     return machine.startd.claims().stream().map(StubStartd::describe).toList();
+  }
+
+  /**
+   * Whether a batch job on that slot would be suspended now. The stub runs no batch jobs, but
+   * follows the real rule: a COD job that starts or resumes suspends the batch job. It goes on when
+   * a COD job ends or is suspended, and no other claim on the slot is running.
+   *
+   * @param slot such as {@code slot1} or {@code slot1@localhost}
+   */
+  public boolean isBatchJobSuspended(String slot) {
+    Optional<Boolean> suspended = machine.startd.isBatchJobSuspended(slot);
+    require(suspended.isPresent(), "The stub has no slot '" + slot + "'.");
+    return suspended.orElseThrow();
   }
 
   /**
@@ -183,8 +201,10 @@ public final class StubStartd implements AutoCloseable {
   public static final class Builder {
     private final ClassAd.Builder attributes = ClassAd.builder();
     private final Map<String, ClassAd> keywords = new HashMap<>();
+    private final Map<String, String> settings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private Predicate<String> codUsers = user -> true;
-    private String version = "25.14.1";
+    private @Nullable Set<String> accounts;
+    private Version version = new Version(25, 14, 1);
     private int slots = 2;
     private int port;
     private boolean sharedPort;
@@ -225,7 +245,7 @@ public final class StubStartd implements AutoCloseable {
       require(
           number.matches("[0-9]{1,3}(\\.[0-9]{1,3}){2}"),
           "A version is three numbers, such as 8.8.3: not '" + number + "'.");
-      version = number;
+      version = Version.parse(number);
       return this;
     }
 
@@ -238,6 +258,30 @@ public final class StubStartd implements AutoCloseable {
     /** Defines the job that a client starts by this keyword, in any letter case. */
     public Builder keyword(String keyword, Job job) {
       keywords.put(keyword.toUpperCase(Locale.ROOT), job.ad());
+      return this;
+    }
+
+    /**
+     * Sets one of HTCondor's settings, which clients can then ask for. The stub itself obeys
+     * ENABLE_PEEK_JOB, ENABLE_SSH_TO_JOB, STARTER_NESTED_SCRATCH and a keyword's empty {@code
+     * _Universe}. It expands no macros.
+     */
+    public Builder setting(String name, String value) {
+      require(
+          name.matches("[\\w.]+"),
+          "A setting's name has only letters, digits, _ and dots: not '" + name + "'.");
+      require(value.indexOf('\0') < 0, "The value of " + name + " has a NUL character.");
+      settings.put(name, value);
+      return this;
+    }
+
+    /**
+     * Acts as if the daemons ran as root on a machine with only these accounts. A job then starts
+     * only if its ad names one: in User from 24.8 on, and in Owner before. It still runs as the
+     * user who started the stub.
+     */
+    public Builder localAccounts(String... users) {
+      accounts = Set.copyOf(List.of(users));
       return this;
     }
 
@@ -271,14 +315,13 @@ public final class StubStartd implements AutoCloseable {
 
     /** Starts a stub. It is ready when this returns. */
     public StubStartd start() {
-      int major = Integer.parseInt(version.substring(0, version.indexOf('.')));
-      boolean old = major < 9;
+      boolean old = version.isBefore9();
       for (Crypto crypto : new Crypto[] {negotiated, sessionInIds}) {
         require(
             !old || crypto == null || crypto.algorithm() != Cipher.AES,
             "HTCondor " + version + " has no AES. Choose BLOWFISH, 3DES or a later version.");
       }
-      String banner = "$CondorVersion: " + version + (old ? " Jan 01 2020 $" : " 2024-01-01 $");
+      String banner = version.banner();
       List<Cipher> all =
           old ? List.of(Cipher.TRIPLE_DES, Cipher.BLOWFISH) : List.of(Cipher.values());
       Crypto only = negotiated;
@@ -287,18 +330,42 @@ public final class StubStartd implements AutoCloseable {
               ? new Policy(banner, old, all, true, true)
               : new Policy(
                   banner, old, List.of(only.algorithm()), only.encryption(), only.integrity());
-      Settings settings =
+      Settings startd =
           new Settings(
-              banner,
-              major,
+              version,
+              new Configuration(defaultSettings(), settings),
               slots,
               attributes.build(),
               Map.copyOf(keywords),
               codUsers,
+              accounts,
               sessionInfo(old));
-      Machine machine = new Machine(port, sharedPort, timeout, settings, policy, sessionInIds);
-      machine.start();
-      return new StubStartd(machine);
+      try {
+        Machine machine = new Machine(port, sharedPort, timeout, startd, policy, sessionInIds);
+        machine.start();
+        return new StubStartd(machine);
+      } catch (IOException e) {
+        throw new CodException(
+            Reason.INVALID_ARGUMENT,
+            "The stub cannot listen on %s:%s (%s). Choose another port, or 0 for any."
+                .formatted(Listener.HOST, port, e.getMessage()),
+            e);
+      }
+    }
+
+    /** What a real startd's configuration would hold, given the other choices. */
+    private Map<String, String> defaultSettings() {
+      Map<String, String> defaults = new HashMap<>();
+      defaults.put("UID_DOMAIN", Settings.DOMAIN);
+      defaults.put("USE_SHARED_PORT", Boolean.toString(sharedPort));
+      keywords.forEach(
+          (keyword, job) -> {
+            for (String name : job.names()) {
+              defaults.put(keyword + "_" + name, job.expr(name).orElseThrow().toString());
+            }
+            defaults.put(keyword + "_Universe", "vanilla");
+          });
+      return defaults;
     }
 
     private String sessionInfo(boolean old) {

@@ -15,6 +15,7 @@ class StructureTest {
       List.of(
           ".internal",
           ".internal.job",
+          ".internal.peek",
           ".internal.startd",
           ".internal.security",
           "",

@@ -12,6 +12,8 @@ import org.condorcod.proto.stub.v1.ClearFaultsRequest;
 import org.condorcod.proto.stub.v1.ClearFaultsResponse;
 import org.condorcod.proto.stub.v1.DescribeRequest;
 import org.condorcod.proto.stub.v1.DescribeResponse;
+import org.condorcod.proto.stub.v1.DescribeSlotRequest;
+import org.condorcod.proto.stub.v1.DescribeSlotResponse;
 import org.condorcod.proto.stub.v1.InjectDefectRequest;
 import org.condorcod.proto.stub.v1.InjectDefectResponse;
 import org.condorcod.proto.stub.v1.InjectFaultRequest;
@@ -45,6 +47,17 @@ final class Controls extends StubServiceGrpc.StubServiceImplBase {
                 .setCollector(stub.collector())
                 .setNow(Messages.timestamp(stub.now()))
                 .addAllCrashes(stub.crashes())
+                .build());
+  }
+
+  @Override
+  public void describeSlot(
+      DescribeSlotRequest request, StreamObserver<DescribeSlotResponse> caller) {
+    answer(
+        caller,
+        () ->
+            DescribeSlotResponse.newBuilder()
+                .setBatchJobSuspended(stub.isBatchJobSuspended(request.getSlot()))
                 .build());
   }
 

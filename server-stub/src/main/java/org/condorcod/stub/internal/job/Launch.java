@@ -21,14 +21,29 @@ final class Launch {
 
   private final ClassAd job;
   private final Path scratch;
+  private final Map<String, String> variables;
   private final Path directory;
   private final Path executable;
 
-  Launch(ClassAd job, Path scratch) {
-    this.job = job;
+  /** The job gets the {@code variables}, whatever its own environment says. */
+  Launch(ClassAd job, Path scratch, Map<String, String> variables) {
+    String command = job.string("Cmd").orElseThrow();
     this.scratch = scratch;
+    this.variables = variables;
     this.directory = scratch.resolve(job.string("Iwd").orElse(""));
-    this.executable = directory.resolve(job.string("Cmd").orElseThrow());
+    this.executable = directory.resolve(command);
+    ClassAd.Builder completed = job.toBuilder().set("Cmd", executable.toString());
+    job.string("Iwd").ifPresent(given -> completed.set("OrigIwd", given));
+    this.job = completed.set("OrigCmd", command).set("Iwd", directory.toString()).build();
+  }
+
+  /** The job's ad, with what a starter adds. */
+  ClassAd ad() {
+    return job;
+  }
+
+  Path scratch() {
+    return scratch;
   }
 
   Optional<Path> userLog() {
@@ -42,7 +57,7 @@ final class Launch {
     return number > 0 ? Long.toString(number) : name.replaceFirst("^SIG", "");
   }
 
-  /** Empties the output files. Returns a real starter's complaint if a file cannot be opened. */
+  /** Empties the output files. Returns a real starter's error if a file cannot be opened. */
   Optional<String> openFiles() {
     if (!Files.isReadable(file("In"))) {
       return cannotOpen(file("In"), "input", Files.exists(file("In")));
@@ -62,7 +77,7 @@ final class Launch {
     return Optional.empty();
   }
 
-  /** A real starter's complaint, if the program cannot be run. */
+  /** A real starter's error, if the program cannot be run. */
   Optional<String> whyNotExecutable() {
     String failed = "Failed to execute '" + executable + "': ";
     if (!Files.isDirectory(directory)) {
@@ -76,41 +91,42 @@ final class Launch {
   }
 
   /**
-   * Shell text that turns the shell into the job, with no environment but the job's own.
+   * Shell text that turns the shell into the job, with no environment but the job's own. As under a
+   * real starter, the job ignores PIPE.
    *
+   * @param marks shell words that set further variables
    * @throws CodException if the arguments or the environment are malformed
    */
-  String shellCommand(Map<String, String> overrides) {
+  String shellCommand(String marks) {
     Job parsed = Job.of(job);
-    Map<String, String> environment = usualEnvironment();
-    environment.putAll(parsed.environment());
-    environment.putAll(overrides);
-    List<String> words = new ArrayList<>(List.of("/usr/bin/env", "-i", "--"));
-    environment.forEach((name, value) -> words.add(name + "=" + value));
-
+    List<String> environment = new ArrayList<>();
+    environment(parsed).forEach((name, value) -> environment.add(name + "=" + value));
+    List<String> command = new ArrayList<>();
     if (executable.toString().contains("=")) {
       // env would take the path for one more variable.
-      words.addAll(List.of("/bin/sh", "-c", "exec \"$0\" \"$@\""));
+      command.addAll(List.of("/bin/sh", "-c", "exec \"$0\" \"$@\""));
     }
-    words.add(executable.toString());
-    words.addAll(parsed.arguments());
-    return "cd %s && exec %s <%s >>%s 2>>%s"
+    command.add(executable.toString());
+    command.addAll(parsed.arguments());
+    return "trap '' PIPE; cd %s && exec /usr/bin/env -i -- %s %s %s <%s >>%s 2>>%s"
         .formatted(
-            Keeper.quote(directory.toString()),
-            String.join(" ", words.stream().map(Keeper::quote).toList()),
-            Keeper.quote(file("In").toString()),
-            Keeper.quote(file("Out").toString()),
-            Keeper.quote(file("Err").toString()));
+            StartdProcess.quote(directory),
+            StartdProcess.quoteAll(environment),
+            marks,
+            StartdProcess.quoteAll(command),
+            StartdProcess.quote(file("In")),
+            StartdProcess.quote(file("Out")),
+            StartdProcess.quote(file("Err")));
   }
 
-  private Map<String, String> usualEnvironment() {
-    Map<String, String> variables = new LinkedHashMap<>();
-    variables.put("BATCH_SYSTEM", "HTCondor");
-    variables.put("_CONDOR_JOB_IWD", directory.toString());
-    for (String name : List.of("_CONDOR_SCRATCH_DIR", "TMPDIR", "TMP", "TEMP")) {
-      variables.put(name, scratch.toString());
-    }
-    return variables;
+  private Map<String, String> environment(Job parsed) {
+    Map<String, String> environment = new LinkedHashMap<>(parsed.environment());
+    environment.putAll(variables);
+    environment.put("BATCH_SYSTEM", "HTCondor");
+    environment.put("_CONDOR_JOB_IWD", directory.toString());
+    environment.put("_CONDOR_JOB_PIDS", "");
+    environment.put("_CONDOR_SLOT", ""); // A COD job's starter is not told its slot.
+    return environment;
   }
 
   private Path file(String attribute) {

@@ -1,86 +1,78 @@
 package org.condorcod.stub.internal.job;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 
 /**
- * The parent process of one job. Like a real condor_starter it names its claim on its command line,
+ * The parent process of one job. Like a real condor_starter, it names its claim on its command line
  * and leaves no process of the job behind when it ends.
  */
 public final class Starter {
-  private static final int SIGNALLED = 128;
+  /** A shell adds this to the number of the signal that killed its child. */
+  static final int SIGNALLED = 128;
 
-  private final Process process;
-  private final Keeper keeper;
+  private final StartdProcess startd;
+  private final ProcessHandle process;
   private final Launch launch;
   private final UserLog log;
+  private final AtomicBoolean finished = new AtomicBoolean();
+  private volatile Runnable closePort = () -> {};
   private volatile boolean evicted;
 
-  /** Once their parent has ended, some of these could no longer be told from any other process. */
-  private volatile List<ProcessHandle> familyWhenEvicted = List.of();
+  /** After their parent has ended, some of these could not be found any more. */
+  private volatile List<ProcessHandle> processesAtEviction = List.of();
 
-  Starter(Process process, Keeper keeper, Launch launch, UserLog log) {
-    this.launch = launch;
+  Starter(StartdProcess startd, ProcessHandle process, Launch launch, InstantSource clock) {
+    this.startd = startd;
     this.process = process;
-    this.keeper = keeper;
-    this.log = log;
+    this.launch = launch;
+    this.log = new UserLog(launch.userLog().orElse(null), launch.ad(), clock);
   }
 
-  /** Starts the job, or tells the user log why it cannot be and returns false. */
-  boolean launch(Path folder, Map<String, String> forced) throws IOException {
+  /** Starts the job. If it cannot start, writes the reason to the user log and returns false. */
+  boolean launch(StarterPorts.Port port) throws IOException {
+    closePort = port.close();
     Optional<String> problem = launch.openFiles();
     if (problem.isEmpty()) {
-      log.executing();
+      log.executing(port.address());
       problem = launch.whyNotExecutable();
     }
     if (problem.isPresent()) {
-      log.failed(problem.get());
+      log.failed(port.address(), problem.get());
       return false;
     }
-    Map<String, String> overrides = new HashMap<>(forced);
-    overrides.putAll(keeper.familyMark(process.pid()));
-    String job;
     try {
-      job = launch.shellCommand(overrides);
+      startd.startJob(process.pid(), launch.shellCommand(startd.marks(process.pid())));
+      return true;
     } catch (CodException e) {
-      log.failed(e.getMessage());
+      log.failed(port.address(), e.getMessage());
       return false;
     }
-    // In a file, the job's words neither show as the starter's nor depend on this JVM's locale.
-    String announce = "echo $$ >" + Keeper.quote(folder.resolve("pid").toString()) + "; echo; ";
-    Path script = Files.writeString(folder.resolve("job.sh"), announce + job);
-    String start =
-        String.join(" ", Keeper.inOwnSession()) + " /bin/sh " + Keeper.quote(script.toString());
-    try (OutputStream input = process.getOutputStream()) {
-      input.write(("trap : HUP INT TERM; " + start + "; exit\n").getBytes(UTF_8));
-    }
-    return process.getInputStream().read() >= 0;
   }
 
-  /** Waits for the job to end, clears up after it and logs how it ended. */
-  void awaitEnd() {
-    boolean complained;
-    try (var complaints = process.getErrorStream()) {
-      complained = complaints.readAllBytes().length > 0;
-    } catch (IOException e) {
-      complained = true;
+  /** Stops serving clients. Returns false if that was done before. */
+  boolean markFinished() {
+    boolean first = finished.compareAndSet(false, true);
+    if (first) {
+      closePort.run();
     }
-    int status = process.onExit().join().exitValue();
-    familyWhenEvicted.forEach(ProcessHandle::destroyForcibly);
-    keeper.finish(process.pid());
+    return first;
+  }
+
+  /** Cleans up after the job, whose first process has ended, and logs how it ended. */
+  void cleanUp(int status) {
+    boolean signalled = status > SIGNALLED && startd.reportedSignal(process.pid());
+    processesAtEviction.forEach(ProcessHandle::destroyForcibly);
+    startd.finish(process.pid());
     if (evicted) {
       log.evicted();
-    } else if (status > SIGNALLED && complained) {
-      // Only its "Terminated" or the like tells a signal from an exit status of the same number.
+    } else if (signalled) {
       log.killed(status - SIGNALLED);
     } else {
       log.exited(status);
@@ -89,26 +81,41 @@ public final class Starter {
 
   /** The starter's process. The job is its descendants. */
   public ProcessHandle handle() {
-    return process.toHandle();
+    return process;
+  }
+
+  /** The job's ad, with what the starter has added. */
+  public ClassAd jobAd() {
+    return launch.ad();
+  }
+
+  /** The real path of the job's scratch folder. */
+  public Path scratch() {
+    return launch.scratch();
+  }
+
+  /** Whether the job has ended. */
+  public boolean isFinished() {
+    return finished.get();
   }
 
   /** Stops every process of the job. */
   public void suspend() {
-    keeper.suspend(process.pid());
+    startd.signalAll(process.pid(), "STOP");
     log.suspended(process.descendants().count());
   }
 
-  /** Lets every process of the job go on. */
+  /** Continues every process of the job. */
   public void resume() {
-    keeper.resume(process.pid());
+    startd.signalAll(process.pid(), "CONT");
     log.resumed();
   }
 
-  /** Sends its KillSig to the job's first process. The others are killed once that has ended. */
+  /** Sends KillSig to the job's first process. The others are killed when that one has ended. */
   public void vacate() {
     evicted = true;
-    familyWhenEvicted = process.descendants().toList();
-    keeper.tell(process.pid(), launch.killSignal());
+    processesAtEviction = process.descendants().toList();
+    startd.signalFirst(process.pid(), launch.killSignal());
   }
 
   /** Kills the job. */

@@ -1,102 +1,151 @@
 package org.condorcod.stub.internal.job;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.internal.text.Log;
+import org.condorcod.internal.wire.Deadline;
+import org.condorcod.stub.internal.Configuration;
 import org.condorcod.stub.internal.StubLimits;
+import org.condorcod.stub.internal.Version;
 import org.jspecify.annotations.Nullable;
 
-/** All the jobs of one startd. It starts no process before the first job. Not thread-safe. */
+/** All starters of one startd. It starts no process until one is needed. Not thread-safe. */
 public final class Starters {
   private static final Log LOG = Log.of(Starters.class);
+  private static final Duration CHECK_INTERVAL = Duration.ofSeconds(1);
+  private static final int KILLED = Starter.SIGNALLED + 9;
 
-  private final String host;
-  private final Map<String, String> forced;
+  private record Running(Starter starter, Consumer<Starter> onEnd) {}
+
+  private final Version version;
+  private final Configuration configuration;
+  private final StarterPorts ports;
   private final InstantSource clock;
-  private final Set<Starter> live = ConcurrentHashMap.newKeySet();
-  private @Nullable Keeper keeper;
+  private final Map<Long, Running> byPid = new ConcurrentHashMap<>();
+  private @Nullable StartdProcess startd;
+  private long created;
+  private Deadline nextCheck = Deadline.after(CHECK_INTERVAL);
 
-  /**
-   * {@code host} is the address that user logs give. No job can change the {@code forced}
-   * variables.
-   */
-  public Starters(String host, Map<String, String> forced, InstantSource clock) {
-    this.forced = forced;
-    this.host = host;
+  /** Has no starters yet. */
+  public Starters(
+      Version version, Configuration configuration, StarterPorts ports, InstantSource clock) {
+    this.version = version;
+    this.configuration = configuration;
+    this.ports = ports;
     this.clock = clock;
   }
 
+  /** The pid of the starters' parent. It changes with {@link #killAll}. */
+  public long startdPid() throws IOException {
+    return startd().pid();
+  }
+
+  /** How many starters that parent has created. */
+  public long created() {
+    return created;
+  }
+
   /**
-   * Starts a job under a parent that shows {@code header} in a process listing. When all its
-   * processes are gone, another thread calls {@code onEnd}.
+   * Starts a starter with these arguments, and the job under it. When all the job's processes are
+   * gone, {@code onEnd} is called, but not before this method returns if it takes the caller's
+   * lock.
    *
-   * @return empty if the job itself is at fault, which only its user log tells
-   * @throws IOException if there can be no starter
+   * @return empty if the job cannot start; only its user log tells why
+   * @throws IOException if the starter cannot start
    */
-  public Optional<Starter> start(ClassAd job, String header, Consumer<Starter> onEnd)
+  public Optional<Starter> start(
+      ClassAd job, String slot, List<String> arguments, Consumer<Starter> onEnd)
       throws IOException {
-    if (job.string("Cmd").isEmpty()) {
-      return Optional.empty();
-    }
-    if (live.size() >= StubLimits.JOBS) {
+    if (byPid.size() >= StubLimits.JOBS) {
       throw new IOException("the stub runs at most " + StubLimits.JOBS + " jobs at once");
     }
-    if (keeper == null) {
-      keeper = new Keeper();
-    }
-    List<String> title = List.of("condor_starter", "-f", "-append", "cod", "-header", header);
-    Process process = Keeper.shell(title).start();
+    StartdProcess parent = startd();
+    long pid = parent.spawn(arguments);
+    String socketName = SocketNames.of(version, slot, parent.pid(), ++created);
+    Starter starter = null;
     boolean launched = false;
     try {
-      Path folder = keeper.adopt(process.pid());
-      Launch launch = new Launch(job, Files.createDirectory(folder.resolve("scratch")));
-      UserLog log = new UserLog(launch.userLog().orElse(null), job, host, clock);
-      Starter starter = new Starter(process, keeper, launch, log);
-      launched = starter.launch(folder, forced);
-      if (launched) {
-        watch(starter, onEnd);
-        return Optional.of(starter);
+      if (job.string("Cmd").isPresent()) {
+        starter = prepare(parent, pid, job);
+        byPid.put(pid, new Running(starter, onEnd));
+        launched = starter.launch(ports.open(socketName, starter));
       }
     } catch (InvalidPathException e) {
-      LOG.warn("A job names a file that this JVM's locale cannot spell: " + e.getInput());
+      LOG.warn("A job names a file that this JVM's locale cannot encode: " + e.getInput());
     } finally {
       if (!launched) {
-        process.destroyForcibly();
-        keeper.finish(process.pid());
+        Optional.ofNullable(starter).ifPresent(Starter::markFinished);
+        byPid.remove(pid);
+        parent.finish(pid);
       }
     }
-    return Optional.empty();
+    return launched ? Optional.ofNullable(starter) : Optional.empty();
   }
 
-  private void watch(Starter starter, Consumer<Starter> onEnd) {
-    live.add(starter);
-    Runnable task =
-        () -> {
-          starter.awaitEnd();
-          live.remove(starter);
-          onEnd.accept(starter);
-        };
-    Thread thread = new Thread(task, "stub-starter-" + starter.handle().pid());
-    thread.setDaemon(true);
-    thread.start();
+  private Starter prepare(StartdProcess parent, long pid, ClassAd job) throws IOException {
+    ProcessHandle process =
+        ProcessHandle.of(pid).orElseThrow(() -> new IOException("the starter ended at once"));
+    boolean nested = configuration.isTrue("STARTER_NESTED_SCRATCH", version.nestsScratch());
+    Scratch scratch = Scratch.create(parent.executeFolder(pid), nested);
+    Map<String, String> variables = new HashMap<>(scratch.variables());
+    if (version.is25OrLater()) {
+      variables.put("HOME", System.getProperty("user.home", "/"));
+      variables.put("CONDOR_STARTER_PID", Long.toString(pid));
+    }
+    Launch launch = new Launch(job, scratch.path(), variables);
+    scratch.writeAds(launch.ad());
+    return new Starter(parent, process, launch, clock);
   }
 
-  /** Kills every job, whether or not a claim still knows of it, and returns once they are gone. */
+  /**
+   * Ends the jobs whose starter was killed, since such a starter reports nothing. Call it often.
+   */
+  public void checkForKilledStarters() {
+    if (startd != null && !byPid.isEmpty() && nextCheck.expired()) {
+      nextCheck = Deadline.after(CHECK_INTERVAL);
+      startd.reap();
+      byPid.forEach(
+          (pid, running) -> {
+            if (!running.starter().handle().isAlive()) {
+              exited(pid, KILLED);
+            }
+          });
+    }
+  }
+
+  /** Kills every job, also those that no claim knows of, and returns when they are gone. */
   public void killAll() {
-    live.forEach(Starter::kill);
-    if (keeper != null) {
-      keeper.close();
-      keeper = null;
+    byPid.values().forEach(running -> running.starter().markFinished());
+    byPid.clear();
+    if (startd != null) {
+      startd.close();
+      startd = null;
+    }
+    created = 0;
+  }
+
+  private StartdProcess startd() throws IOException {
+    if (startd == null) {
+      startd = new StartdProcess(this::exited);
+    }
+    return startd;
+  }
+
+  private void exited(long pid, int status) {
+    Running running = byPid.get(pid);
+    if (running != null && running.starter().markFinished()) {
+      running.starter().cleanUp(status);
+      byPid.remove(pid, running);
+      running.onEnd().accept(running.starter());
     }
   }
 }

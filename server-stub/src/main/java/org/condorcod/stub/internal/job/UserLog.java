@@ -25,19 +25,17 @@ final class UserLog {
   private final @Nullable Path file;
   private final long cluster;
   private final long proc;
-  private final String host;
   private final InstantSource clock;
 
   /** With no file, events go nowhere. */
-  UserLog(@Nullable Path file, ClassAd job, String host, InstantSource clock) {
+  UserLog(@Nullable Path file, ClassAd job, InstantSource clock) {
     this.file = file;
     this.cluster = job.integer("ClusterId").orElse(1);
     this.proc = job.integer("ProcId").orElse(0);
-    this.host = host;
     this.clock = clock;
   }
 
-  void executing() {
+  void executing(String host) {
     write(1, "Job executing on host: " + host + "\n");
   }
 
@@ -61,7 +59,7 @@ final class UserLog {
     write(11, "Job was unsuspended.\n");
   }
 
-  void failed(String why) {
+  void failed(String host, String why) {
     write(21, "Error from starter on " + host + ":\n\t" + why + "\n");
   }
 

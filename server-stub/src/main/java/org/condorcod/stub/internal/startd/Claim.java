@@ -18,6 +18,7 @@ final class Claim {
   private final InstantSource clock;
 
   String remoteUser;
+  String accountingGroup = "";
   long leaseSeconds = -1;
   @Nullable Instant leaseEnd;
 
@@ -68,6 +69,7 @@ final class Claim {
       throw Refusal.invalidState("Claim is already suspended");
     }
     enter(State.SUSPENDED);
+    slot.resumeBatchJobIfFree();
     if (job != null && !job.lost()) {
       job.starter().suspend();
     }
@@ -78,6 +80,7 @@ final class Claim {
     if (state == State.RUNNING) {
       throw Refusal.invalidState("Claim is already running");
     }
+    slot.suspendBatchJob();
     if (job != null && !job.lost()) {
       enter(State.RUNNING);
       job.starter().resume();
@@ -114,6 +117,9 @@ final class Claim {
               .set(prefix + "EnteredCurrentState", entered.getEpochSecond())
               .set(prefix + "RemoteUser", remoteUser)
               .set(prefix + "ClientMachine", "127.0.0.1");
+      if (!accountingGroup.isEmpty()) {
+        ad.set(prefix + "AccountingGroup", accountingGroup);
+      }
       if (job != null) {
         ad.set(prefix + "JobId", job.jobId());
         ad.set(prefix + "JobStart", job.start().getEpochSecond());

@@ -32,11 +32,7 @@ final class ClaimTable {
   private long lastSequence;
 
   ClaimTable(
-      Settings settings,
-      String address,
-      long lastSequence,
-      InstantSource clock,
-      Startd.Defects defects) {
+      Settings settings, String address, long lastSequence, InstantSource clock, Defects defects) {
     this.settings = settings;
     this.clock = clock;
     this.lastSequence = lastSequence;
@@ -58,7 +54,7 @@ final class ClaimTable {
     if (claims.size() >= StubLimits.CLAIMS) {
       throw Refusal.failure("Can't create new COD claim");
     }
-    byte[] key = RANDOM.next(settings.old() ? 20 : 32);
+    byte[] key = RANDOM.next(settings.version().isBefore9() ? 20 : 32);
     String name = addressInId + "#" + birthdate.getEpochSecond() + "#" + ++lastSequence;
     String id = name + "#" + settings.sessionInfo() + HexFormat.of().formatHex(key);
     Claim claim = new Claim(id, lastSequence, slot, owner, clock);
@@ -75,6 +71,10 @@ final class ClaimTable {
       throw Refusal.failure("ClaimID (" + id + ") not found");
     }
     return claim;
+  }
+
+  boolean has(Claim claim) {
+    return claims.containsKey(withoutKey(claim.id));
   }
 
   @Nullable Claim named(String idWithoutKey) {
@@ -94,7 +94,8 @@ final class ClaimTable {
   }
 
   void evict(Claim claim, boolean gracefully) {
-    claim.evict(gracefully);
+    // 8.8 takes the time to vacate from the slot's batch claim, and the stub's slots have none.
+    claim.evict(gracefully && !settings.version().isBefore9());
     evicting.add(claim);
   }
 

@@ -21,12 +21,19 @@ final class Slot {
   final int id;
   private final Map<String, Claim> claims = new LinkedHashMap<>();
 
+  /** Not worked out from the claims: it stays set if a running job's claim is removed. */
+  private boolean batchJobSuspended;
+
   Slot(int id) {
     this.id = id;
   }
 
+  String shortName() {
+    return "slot" + id;
+  }
+
   String name(ClassAd machine) {
-    return "slot" + id + "@" + machine.string("Machine").orElse("localhost");
+    return shortName() + "@" + machine.string("Machine").orElse("localhost");
   }
 
   void add(Claim claim) {
@@ -35,6 +42,22 @@ final class Slot {
 
   void remove(Claim claim) {
     claims.remove(claim.name());
+  }
+
+  boolean isBatchJobSuspended() {
+    return batchJobSuspended;
+  }
+
+  /** A COD job starts or resumes. */
+  void suspendBatchJob() {
+    batchJobSuspended = true;
+  }
+
+  /** A COD job has ended or is suspended. */
+  void resumeBatchJobIfFree() {
+    if (claims.values().stream().noneMatch(claim -> claim.state().usesSlot())) {
+      batchJobSuspended = false;
+    }
   }
 
   /** One attribute of {@link #ad}, without the cost of making all of it. */
@@ -67,12 +90,8 @@ final class Slot {
           case "SLOTID" -> Expr.of(id);
           case "NUMCODCLAIMS" -> claims.isEmpty() ? null : Expr.of(claims.size());
           case "CODCLAIMS" -> claims.isEmpty() ? null : Expr.of(String.join(", ", claims.keySet()));
-          case "RUNNINGCODJOB" -> runsJob() ? Expr.of(true) : null;
+          case "RUNNINGCODJOB" -> batchJobSuspended ? Expr.of(true) : null;
           default -> null;
         });
-  }
-
-  private boolean runsJob() {
-    return claims.values().stream().anyMatch(claim -> claim.state() == State.RUNNING);
   }
 }

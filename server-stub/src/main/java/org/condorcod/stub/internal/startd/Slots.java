@@ -43,7 +43,8 @@ final class Slots {
   private final List<Slot> inOrder = new ArrayList<>();
   private final NavigableSet<Slot> byLoad = new TreeSet<>(Slot.LEAST_CLAIMED_FIRST);
   private final InstantSource clock;
-  private final Startd.Defects defects;
+  private final Defects defects;
+  private final boolean crashesInSubstr;
   private final ClassAd usual;
   private final ClassAd configured;
 
@@ -56,25 +57,22 @@ final class Slots {
   private record Shared(long time, boolean losesJobs, ClassAd ad) {}
 
   Slots(
-      Settings settings,
-      String address,
-      Instant birthdate,
-      InstantSource clock,
-      Startd.Defects defects) {
+      Settings settings, String address, Instant birthdate, InstantSource clock, Defects defects) {
     this.clock = clock;
     this.defects = defects;
+    crashesInSubstr = settings.version().crashesInSubstr();
     configured = settings.attributes();
     startTime = ClassAd.builder().set("DaemonStartTime", birthdate.getEpochSecond()).build();
     usual =
         ClassAd.parse(USUAL).toBuilder()
             .set("MyAddress", address)
             .set("StartdIpAddr", address)
-            .set("CondorVersion", settings.version())
+            .set("CondorVersion", settings.version().banner())
             .set("CondorPlatform", Settings.PLATFORM)
             .set("UidDomain", Settings.DOMAIN)
             .set("FileSystemDomain", Settings.DOMAIN)
             .set("TotalSlots", settings.slots())
-            .setAll(settings.recent() ? startTime : ClassAd.builder().build())
+            .setAll(settings.version().is25OrLater() ? startTime : ClassAd.builder().build())
             .set("EnteredCurrentState", birthdate.getEpochSecond())
             .set("EnteredCurrentActivity", birthdate.getEpochSecond())
             .build();
@@ -108,6 +106,14 @@ final class Slots {
     return Optional.empty();
   }
 
+  /** The slot with that name, which may lack the machine's part. */
+  Optional<Slot> named(String name) {
+    ClassAd machine = machine();
+    return inOrder.stream()
+        .filter(slot -> name.equals(slot.shortName()) || name.equals(slot.name(machine)))
+        .findFirst();
+  }
+
   void add(Claim claim) {
     byLoad.remove(claim.slot);
     claim.slot.add(claim);
@@ -121,8 +127,8 @@ final class Slots {
   }
 
   /** The ads that meet the query's Requirements, cut down to its Projection and LimitResults. */
-  List<ClassAd> query(ClassAd query, boolean collected) {
-    ClassAd machine = collected ? machine().toBuilder().setAll(startTime).build() : machine();
+  List<ClassAd> query(ClassAd query, boolean collected, ClassAd statistics) {
+    ClassAd machine = machine().toBuilder().setAll(collected ? startTime : statistics).build();
     Optional<Set<String>> fixed = query.string("Projection").map(Slots::names);
     long limit = query.integer("LimitResults").orElse(-1);
     List<ClassAd> ads = new ArrayList<>();
@@ -146,26 +152,35 @@ final class Slots {
   }
 
   /** A collector evaluates the constraint inside the slot's ad, where there is no TARGET. */
-  private static boolean holdsIn(Slot slot, ClassAd machine, ClassAd query) {
+  private boolean holdsIn(Slot slot, ClassAd machine, ClassAd query) {
     String constraint = query.expr("Requirements").map(Expr::toString).orElse("true");
-    return Evaluator.evaluate(constraint, scope(slot, machine), name -> null).isTrue();
+    return evaluate(constraint, scope(slot, machine), name -> null).isTrue();
   }
 
   private static Function<String, @Nullable String> scope(Slot slot, ClassAd machine) {
     return name -> slot.attribute(name, machine).map(Expr::toString).orElse(null);
   }
 
-  private static Set<String> wanted(ClassAd query, Slot slot, ClassAd machine) {
+  private Set<String> wanted(ClassAd query, Slot slot, ClassAd machine) {
     return evaluate("Projection", query, slot, machine) instanceof Value.Text list
         ? names(list.value())
         : Set.of();
   }
 
-  private static Value evaluate(String attribute, ClassAd ad, Slot target, ClassAd machine) {
-    return Evaluator.evaluate(
+  private Value evaluate(String attribute, ClassAd ad, Slot target, ClassAd machine) {
+    return evaluate(
         "MY." + attribute,
         name -> ad.expr(name).map(Expr::toString).orElse(null),
         scope(target, machine));
+  }
+
+  private Value evaluate(
+      String expression,
+      Function<String, @Nullable String> my,
+      Function<String, @Nullable String> target) {
+    return crashesInSubstr
+        ? SubstrCrash.evaluate(expression, my, target)
+        : Evaluator.evaluate(expression, my, target);
   }
 
   private static Set<String> names(String list) {
@@ -174,7 +189,6 @@ final class Slots {
   }
 
   private static ClassAd project(Slot slot, ClassAd machine, Set<String> names) {
-
     ClassAd.Builder ad = ClassAd.builder();
     for (String name : names) {
       slot.attribute(name, machine).ifPresent(value -> ad.set(name, value));

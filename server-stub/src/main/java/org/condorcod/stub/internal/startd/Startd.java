@@ -2,30 +2,23 @@ package org.condorcod.stub.internal.startd;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.stub.internal.job.Starter;
+import org.condorcod.stub.internal.job.StarterPorts;
 import org.condorcod.stub.internal.job.Starters;
 
 /** The commands of a startd, one at a time as in the real one (command.cpp, cod_mgr.cpp). */
 public final class Startd {
-  /** What is wrong with the startd just now. */
-  public interface Defects {
-    boolean losesJobs();
-
-    boolean hidesProcesses();
-
-    boolean cutsAddressInIds();
-  }
-
   /** A claim at one moment. */
   public record Snapshot(
       String id,
@@ -40,14 +33,8 @@ public final class Startd {
     }
   }
 
-  /** Thrown where a real startd would die. */
-  public static final class Crash extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
-    Crash(String lastWords) {
-      super(lastWords);
-    }
-  }
+  /** The values of STATISTICS_TO_PUBLISH that ask for the daemon's detailed statistics. */
+  private static final Pattern DETAILED = Pattern.compile("(?i)\\b(DC|ALL):[23]");
 
   private final Settings settings;
   private final String address;
@@ -57,21 +44,21 @@ public final class Startd {
   private final Starters starters;
   private final Activator activator;
 
-  // The starters of all stubs in a JVM are siblings, which only their claim's number tells apart.
+  // Stubs and real startds on one machine see each other's processes, so keep their numbers apart.
   private final long sequenceBase = ThreadLocalRandom.current().nextInt(1_000_000);
 
   private ClaimTable claims;
   private boolean stopped;
 
   /** A startd with no claims that goes by that address. */
-  public Startd(Settings settings, String address, StubClock clock, Defects defects) {
+  public Startd(
+      Settings settings, String address, StarterPorts ports, StubClock clock, Defects defects) {
     this.settings = settings;
     this.address = address;
     this.clock = clock;
     this.defects = defects;
-    replies = new Replies(settings.version());
-    Map<String, String> home = Map.of("HOME", System.getProperty("user.home", "/"));
-    starters = new Starters(address, settings.recent() ? home : Map.of(), clock);
+    replies = new Replies(settings.version().banner());
+    starters = new Starters(settings.version(), settings.configuration(), ports, clock);
     activator = new Activator(settings, defects, starters, clock, this::jobEnded);
     claims = new ClaimTable(settings, address, sequenceBase, clock, defects);
   }
@@ -123,7 +110,26 @@ public final class Startd {
   /** The slots' ads that the query asks for, from the startd or as the collector has them. */
   public synchronized List<ClassAd> query(ClassAd query, boolean collected) {
     claims.runTimers();
-    return claims.slots.query(query, collected);
+    ClassAd.Builder statistics = ClassAd.builder();
+    boolean asked = DETAILED.matcher(query.string("STATISTICS_TO_PUBLISH").orElse("")).find();
+    if (asked && !collected && starters.created() > 0) {
+      statistics.set("DCCreate_ProcessTot", starters.created());
+    }
+    return claims.slots.query(query, collected, statistics.build());
+  }
+
+  /** The pid of the process that is the parent of all starters. A restart changes it. */
+  public synchronized long pid() throws IOException {
+    if (stopped) {
+      throw new CancellationException();
+    }
+    return starters.startdPid();
+  }
+
+  /** Whether a batch job on the slot of that name would be suspended; empty if there is no slot. */
+  public synchronized Optional<Boolean> isBatchJobSuspended(String slot) {
+    claims.runTimers();
+    return claims.slots.named(slot).map(Slot::isBatchJobSuspended);
   }
 
   /** Every claim, oldest first. */
@@ -138,7 +144,13 @@ public final class Startd {
     return Optional.ofNullable(claims.named(idWithoutKey)).map(this::snapshot);
   }
 
-  /** Puts the clock forward, which may be by nothing, and does what has fallen due. */
+  /** Does what is due. Call it a few times a second. */
+  public synchronized void tick() {
+    claims.runTimers();
+    starters.checkForKilledStarters();
+  }
+
+  /** Puts the clock forward, and does what is then due. */
   public synchronized void advance(Duration by) {
     clock.advance(by);
     claims.runTimers();
@@ -179,7 +191,7 @@ public final class Startd {
       throw Refusal.notAuthorized(
           "User '" + user + "' is not authorized for using COD at this machine");
     }
-    boolean cut = settings.old() || defects.cutsAddressInIds();
+    boolean cut = settings.version().isBefore9() || defects.cutsAddressInIds();
     String addressInId = cut ? address.substring(0, address.indexOf('?')) + ">" : address;
     Claim claim = claims.add(request, user, addressInId);
     return replies.granted(claim.slot.ad(claims.slots.machine()), claim.id);
@@ -238,6 +250,9 @@ public final class Startd {
     Claim.Pending pending = claim.pending;
     claim.pending = null;
     claim.run(null);
+    if (claims.has(claim)) {
+      claim.slot.resumeBatchJobIfFree();
+    }
     if (claim.expired || (pending != null && pending.release())) {
       claims.remove(claim);
     }

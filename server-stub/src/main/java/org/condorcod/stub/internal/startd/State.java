@@ -14,6 +14,11 @@ public enum State {
     this.spelling = spelling;
   }
 
+  /** Whether a claim in this state keeps the slot's batch job suspended. */
+  boolean usesSlot() {
+    return this != IDLE && this != SUSPENDED;
+  }
+
   @Override
   public String toString() {
     return spelling;
