@@ -10,33 +10,32 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
-import org.condorcod.internal.wire.Deadline;
-import org.jspecify.annotations.Nullable;
+import org.condorcod.internal.claim.ClaimHandle;
+import org.condorcod.internal.claim.ProxyDelegation;
+import org.condorcod.internal.pool.RequestSpec;
 
 /**
  * A handle on a claim. Closing it releases the claim, unless {@link #detach()} has handed it on.
  *
  * <p>It is thread-safe. Each command blocks until it has really taken effect, within the client's
- * timeout, and returns the startd's reply. It fails with {@link CodException}; with {@code
- * OUTCOME_UNKNOWN} if a reply was lost and a look at the startd did not settle what happened.
+ * timeout. It fails with {@link CodException}; with {@code OUTCOME_UNKNOWN} if a reply was lost and
+ * a status query did not show what happened.
+ *
+ * <p>A command returns the startd's reply where there is one. In three cases the reply is made by
+ * this library, with {@code Result} and perhaps {@code LastClaimState}: the job was signalled
+ * through a second claim; the claim is a batch claim; or the startd's reply was lost, and a status
+ * query showed that the command had worked.
  */
 public final class Claim implements AutoCloseable {
-  private final Context context;
-  private final ClaimFinder finder;
-  private final @Nullable Grant grant;
-  private volatile boolean held = true;
-  private volatile boolean mayDisturbBatchJob;
-  private volatile LeaseKeeper.@Nullable Lease lease;
+  private final ClaimHandle handle;
 
-  Claim(Context context, ClaimFinder finder, @Nullable Grant grant) {
-    this.context = context;
-    this.finder = finder;
-    this.grant = grant;
+  Claim(ClaimHandle handle) {
+    this.handle = handle;
   }
 
   /** The id, with which any process can rebuild this claim. See {@link ClaimId#reveal()}. */
   public ClaimId id() {
-    return finder.id();
+    return handle.id();
   }
 
   /**
@@ -44,22 +43,22 @@ public final class Claim implements AutoCloseable {
    * Empty if rebuilt from an id.
    */
   public Optional<ClassAd> grant() {
-    return Optional.ofNullable(grant).map(Grant::toAd);
+    return handle.grant();
   }
 
   /** The full address of the claim's startd. It is looked up if the id does not give it. */
   public DaemonAddress startd() {
-    return finder.startd(context.deadline()).address();
+    return handle.locator().startd(handle.settings().deadline()).address();
   }
 
   /** Whether this is a COD claim or the slot's batch claim. Asks the startd, the first time. */
   public ClaimKind kind() {
-    return finder.kind(context.deadline());
+    return handle.locator().kind(handle.settings().deadline());
   }
 
-  /** The claim as the startd shows it now. Empty if it is gone. */
+  /** The claim as it is now. Empty if it is gone. */
   public Optional<ClaimInfo> info() {
-    return finder.look(context.deadline()).map(Sighting::claim);
+    return handle.status().map(ClaimInfo::new);
   }
 
   /**
@@ -67,22 +66,22 @@ public final class Claim implements AutoCloseable {
    * launched it: a program that cannot be run only makes the claim idle again.
    */
   public ClassAd activate(Job job) {
-    return commands().activate(job);
+    return handle.commands().activate(job);
   }
 
   /** Stops all the job's processes. */
   public ClassAd suspend() {
-    return commands().suspend();
+    return handle.commands().suspend();
   }
 
-  /** Lets a suspended job go on. */
+  /** Lets a suspended job continue. */
   public ClassAd resume() {
-    return commands().resume();
+    return handle.commands().resume();
   }
 
-  /** Starts the lease anew. */
+  /** Starts the lease again from now. */
   public ClassAd renew() {
-    return commands().renew();
+    return handle.commands().renew();
   }
 
   /** Ends the job gracefully, and keeps the claim. */
@@ -92,7 +91,7 @@ public final class Claim implements AutoCloseable {
 
   /** Ends the job, and keeps the claim. */
   public ClassAd deactivate(Vacate how) {
-    return commands().deactivate(how);
+    return handle.commands().deactivate(how);
   }
 
   /** Ends any job gracefully, and gives the claim back. */
@@ -102,29 +101,14 @@ public final class Claim implements AutoCloseable {
 
   /** Ends any job, and gives the claim back. The reply's {@code LastClaimState} is what it did. */
   public ClassAd release(Vacate how) {
-    expectEnd(true);
-    try {
-      ClassAd reply = commands().release(how);
-      detach();
-      return reply;
-    } finally {
-      expectEnd(false);
-    }
+    return handle.release(how);
   }
 
   /**
    * As {@link #release(Vacate)}, but a claim that is gone already is no failure: it has no reply.
    */
   public Optional<ClassAd> releaseIfExists(Vacate how) {
-    try {
-      return Optional.of(release(how));
-    } catch (CodException e) {
-      if (e.reason() != Reason.CLAIM_NOT_FOUND) {
-        throw e;
-      }
-      detach();
-      return Optional.empty();
-    }
+    return handle.releaseIfExists(how);
   }
 
   /**
@@ -132,7 +116,7 @@ public final class Claim implements AutoCloseable {
    * sends it to no older one, so the call ends in {@code UNSUPPORTED} with the startd's answer.
    */
   public void delegateProxy(Path proxy) {
-    ProxyDelegation.offer(finder, proxy, context.deadline());
+    ProxyDelegation.offer(handle.locator(), proxy, handle.settings().deadline());
   }
 
   /**
@@ -140,7 +124,44 @@ public final class Claim implements AutoCloseable {
    * TIMEOUT}, or with {@code CLAIM_NOT_FOUND} if the claim goes and {@code GONE} is not among them.
    */
   public ClaimState await(Set<ClaimState> states, Duration timeout) {
-    return StateWatch.await(context, finder, states, timeout);
+    return handle.await(states, timeout);
+  }
+
+  /**
+   * Tells the listener of the claim as it is now, and then of each change, on the calling thread.
+   * It returns once it has reported the state {@code GONE}; an interrupt ends it with {@code
+   * CANCELLED}. Startds announce no changes, so it polls at least once a second, and can miss a
+   * brief state.
+   */
+  public void watch(Consumer<ClaimInfo> listener) {
+    handle.watch(status -> listener.accept(new ClaimInfo(status)));
+  }
+
+  /** The claim's lease, if this handle requested the claim or has been told the lease. */
+  public Optional<Duration> lease() {
+    return handle.lease();
+  }
+
+  /**
+   * Tells this handle the claim's lease, which startds do not publish, for {@link #activate} and
+   * {@link #keepAlive(LeaseListener)}. It sends nothing, and returns this handle.
+   */
+  public Claim withLease(Duration length) {
+    handle.setLease(length);
+    return this;
+  }
+
+  /**
+   * As {@link #keepAlive(Duration, LeaseListener)}, with the {@link #lease()} that this handle
+   * knows. Fails with {@code INVALID_ARGUMENT} if it knows none.
+   */
+  public Claim keepAlive(LeaseListener listener) {
+    if (lease().isEmpty()) {
+      throw new CodException(
+          Reason.INVALID_ARGUMENT,
+          "This handle knows no lease. Request the claim with one, or give keepAlive its length.");
+    }
+    return keepAlive(lease().get(), listener);
   }
 
   /**
@@ -150,17 +171,7 @@ public final class Claim implements AutoCloseable {
    * @param length the lease that the claim was requested with, which startds do not publish
    */
   public Claim keepAlive(Duration length, LeaseListener listener) {
-    return keepAlive(ClaimRequest.checkedLease(length), listener, () -> {});
-  }
-
-  synchronized Claim keepAlive(Duration length, LeaseListener listener, Runnable onRenewal) {
-    stopRenewing();
-    Consumer<Deadline> renewal =
-        deadline -> {
-          new ClaimCommands(context, finder, false, deadline).renew();
-          onRenewal.run();
-        };
-    lease = context.leases().keep(id(), length, renewal, listener);
+    handle.keepAlive(RequestSpec.checkedLease(length), listener, () -> {});
     return this;
   }
 
@@ -169,14 +180,13 @@ public final class Claim implements AutoCloseable {
    * those fail with {@code BATCH_CLAIM}, since people mistake such ids for their COD claim's.
    */
   public Claim evenIfBatchJobRuns() {
-    mayDisturbBatchJob = true;
+    handle.allowDisturbingBatchJob();
     return this;
   }
 
   /** Hands the claim on: stops automatic renewal, and has {@link #close()} leave it alone. */
   public ClaimId detach() {
-    held = false;
-    stopRenewing();
+    handle.detach();
     return id();
   }
 
@@ -186,36 +196,11 @@ public final class Claim implements AutoCloseable {
    */
   @Override
   public void close() {
-    if (held) {
-      try {
-        Cleanup.release(this, Vacate.GRACEFUL);
-      } finally {
-        stopRenewing();
-      }
-    }
+    handle.close();
   }
 
-  ClaimFinder finder() {
-    return finder;
-  }
-
-  private void expectEnd(boolean expected) {
-    LeaseKeeper.Lease renewal = lease;
-    if (renewal != null) {
-      renewal.expectEnd(expected);
-    }
-  }
-
-  private synchronized void stopRenewing() {
-    LeaseKeeper.Lease renewal = lease;
-    if (renewal != null) {
-      renewal.stop();
-      lease = null;
-    }
-  }
-
-  private ClaimCommands commands() {
-    return new ClaimCommands(context, finder, mayDisturbBatchJob, context.deadline());
+  ClaimHandle handle() {
+    return handle;
   }
 
   @Override

@@ -5,97 +5,101 @@ import java.time.Instant;
 import java.util.Optional;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.startd.ClaimStatus;
 import org.jspecify.annotations.Nullable;
 
-/** A claim as its slot's ad showed it at one moment. Immutable. */
+/** A claim as it was at one moment. Immutable. */
 public final class ClaimInfo {
-  /** The job of a claim, for as long as its starter lives. */
-  record Activation(String id, @Nullable String keyword) {}
+  private final ClaimStatus status;
 
-  /** The slot of a claim, and the time on its machine. */
-  record Place(DaemonAddress startd, String slot, Instant now) {}
+  ClaimInfo(ClaimStatus status) {
+    this.status = status;
+  }
 
-  private final ClaimId id;
-  private final Place place;
-  private final String owner;
-  private final ClaimState state;
-  private final Instant since;
-  private final @Nullable Activation job;
+  /**
+   * A claim with no job id, for your own tests. Its startd is the id's address.
+   *
+   * @param since when the claim entered its state
+   * @param age how long it had been in that state
+   */
+  public static ClaimInfo of(
+      ClaimId id, String slot, String owner, ClaimState state, Instant since, Duration age) {
+    return new ClaimInfo(
+        new ClaimStatus(id, id.address(), slot, owner, state, since, age, Optional.empty()));
+  }
 
-  ClaimInfo(
-      ClaimId id,
-      Place place,
-      String owner,
-      ClaimState state,
-      Instant since,
-      @Nullable Activation job) {
-    this.id = id;
-    this.place = place;
-    this.owner = owner;
-    this.state = state;
-    this.since = since;
-    this.job = job;
+  /** A copy with this job, for your own tests. */
+  public ClaimInfo withJob(String jobId, @Nullable String keyword) {
+    var job = new ClaimStatus.ActiveJob(jobId, Optional.ofNullable(keyword));
+    return new ClaimInfo(status.withJob(Optional.of(job)));
   }
 
   /** The id, whole if the ad holds it whole. Its {@code toString()} is the public form. */
   public ClaimId id() {
-    return id;
+    return status.id();
   }
 
   /** The startd's full address. */
   public DaemonAddress startd() {
-    return place.startd();
+    return status.startd();
   }
 
   /** The slot's Name. */
   public String slot() {
-    return place.slot();
+    return status.slot();
   }
 
   /** The user who holds the claim, without a domain. */
   public String owner() {
-    return owner;
+    return status.owner();
   }
 
   /**
-   * The state in the startd's books. Where the job is signalled through a second claim, this stays
-   * {@code RUNNING} while the job is suspended.
+   * What the claim's job is doing. This library works it out from the slot's ad, and it can differ
+   * from what {@code condor_status} shows: a startd that cannot control its jobs calls a resumed
+   * job Suspended, or even Idle.
    */
   public ClaimState state() {
-    return state;
+    return status.state();
+  }
+
+  /** Whether the claim has a job, running or not. */
+  public boolean hasJob() {
+    return status.hasJob();
   }
 
   /** When the claim entered its state, by the startd's clock. Startds publish no earlier time. */
   public Instant since() {
-    return since;
+    return status.since();
   }
 
   /** How long the claim had been in its state. */
   public Duration age() {
-    return place.now().isAfter(since) ? Duration.between(since, place.now()) : Duration.ZERO;
+    return status.age();
   }
 
   /** The job's {@code cluster.proc}, while there is a job. */
   public Optional<String> jobId() {
-    return job == null ? Optional.empty() : Optional.of(job.id());
+    return status.job().map(ClaimStatus.ActiveJob::id);
   }
 
   /** The job's keyword, while there is a job that has one. */
   public Optional<String> jobKeyword() {
-    return job == null ? Optional.empty() : Optional.ofNullable(job.keyword());
+    return status.job().flatMap(ClaimStatus.ActiveJob::keyword);
   }
 
-  boolean hasJob() {
-    return job != null || state != ClaimState.IDLE;
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ClaimInfo info && status.equals(info.status);
   }
 
-  /** Whether a plain resume has made the startd call this claim Idle while its job lives. */
-  boolean isFalselyIdle() {
-    return job != null && state == ClaimState.IDLE;
+  @Override
+  public int hashCode() {
+    return status.hashCode();
   }
 
   @Override
   public String toString() {
-    return id + " (" + state + " on " + slot() + ", of " + owner + ")";
+    return id() + " (" + state() + " on " + slot() + ", of " + owner() + ")";
   }
 }

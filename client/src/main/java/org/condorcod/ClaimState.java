@@ -23,19 +23,6 @@ public enum ClaimState {
     this.spelling = spelling;
   }
 
-  static ClaimState spelled(String text) {
-    for (ClaimState state : values()) {
-      if (state.spelling.equalsIgnoreCase(text)) {
-        return state;
-      }
-    }
-    return UNKNOWN;
-  }
-
-  boolean isEnding() {
-    return this == VACATING || this == KILLING;
-  }
-
   @Override
   public String toString() {
     return spelling;

@@ -1,6 +1,7 @@
 package org.condorcod;
 
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,8 +11,21 @@ import java.util.function.Consumer;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
+import org.condorcod.internal.claim.BulkCommands;
+import org.condorcod.internal.claim.ClaimHandle;
+import org.condorcod.internal.claim.ClaimResult;
+import org.condorcod.internal.claim.Claims;
 import org.condorcod.internal.config.Config;
+import org.condorcod.internal.control.JobControl;
+import org.condorcod.internal.doctor.Doctor;
+import org.condorcod.internal.lease.ExecutorTimers;
+import org.condorcod.internal.lease.LeaseRenewer;
+import org.condorcod.internal.pool.ClaimLister;
+import org.condorcod.internal.pool.ClaimRequester;
+import org.condorcod.internal.run.ProgramRunner;
 import org.condorcod.internal.security.Connector;
+import org.condorcod.internal.startd.CallSettings;
+import org.condorcod.internal.startd.StartdDirectory;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.TextFile;
 import org.jspecify.annotations.Nullable;
@@ -29,10 +43,32 @@ import org.jspecify.annotations.Nullable;
  * ends within the timeout, can be interrupted, and fails with {@link CodException} alone.
  */
 public final class CodClient implements AutoCloseable {
-  private final Context context;
+  private final Config config;
+  private final Connector connector;
+  private final LeaseRenewer leases;
+  private final StartdDirectory startds;
+  private final ClaimRequester requester;
+  private final Claims claims;
+  private final CallSettings settings;
 
-  private CodClient(Context context) {
-    this.context = context;
+  private CodClient(Config config, Connector connector, CallSettings settings) {
+    this.config = config;
+    this.connector = connector;
+    this.leases = new LeaseRenewer(new ExecutorTimers());
+    this.startds = new StartdDirectory(config, connector);
+    this.requester = new ClaimRequester(startds);
+    this.claims = new Claims(startds, requester, new JobControl(startds, requester), leases);
+    this.settings = settings;
+  }
+
+  private CodClient(CodClient shared, CallSettings settings) {
+    this.config = shared.config;
+    this.connector = shared.connector;
+    this.leases = shared.leases;
+    this.startds = shared.startds;
+    this.requester = shared.requester;
+    this.claims = shared.claims;
+    this.settings = settings;
   }
 
   /** A client with HTCondor's own configuration and credentials, if this machine has any. */
@@ -50,7 +86,7 @@ public final class CodClient implements AutoCloseable {
    * two share everything else, so closing either closes both.
    */
   public CodClient withTimeout(Duration timeout) {
-    return new CodClient(context.withTimeout(checked(timeout)));
+    return new CodClient(this, settings.withTimeout(checked(timeout)));
   }
 
   /**
@@ -58,7 +94,7 @@ public final class CodClient implements AutoCloseable {
    * claimsLeft()} names each claim that it may have made.
    */
   public Claim request(ClaimRequest request) {
-    return new Requester(context, request, context.deadline()).one();
+    return new Claim(claims.request(request.spec(), settings));
   }
 
   /**
@@ -66,7 +102,9 @@ public final class CodClient implements AutoCloseable {
    * releases those and fails.
    */
   public List<Claim> request(ClaimRequest request, Spread spread) {
-    return new Spreader(context, request, spread).claimAll();
+    return claims.request(request.spec(), spread.spec(), settings).stream()
+        .map(Claim::new)
+        .toList();
   }
 
   /**
@@ -74,7 +112,7 @@ public final class CodClient implements AutoCloseable {
    * {@code sock=}. Nothing is sent until the first command.
    */
   public Claim claim(ClaimId id) {
-    return new Claim(context, new ClaimFinder(context, id, null), null);
+    return new Claim(claims.withId(id, null, settings));
   }
 
   /**
@@ -82,19 +120,19 @@ public final class CodClient implements AutoCloseable {
    * whatever address the id holds.
    */
   public Claim claim(ClaimId id, Target where) {
-    return new Claim(context, new ClaimFinder(context, id, where), null);
+    return new Claim(claims.withId(id, where.spec(), settings));
   }
 
   /** The COD claims that the query asks for. */
   public List<ClaimInfo> list(ClaimQuery query) {
-    List<ClaimInfo> claims = new ArrayList<>();
-    list(query, claims::add);
-    return List.copyOf(claims);
+    List<ClaimInfo> found = new ArrayList<>();
+    list(query, found::add);
+    return List.copyOf(found);
   }
 
   /** Hands each claim that the query asks for to the consumer as it comes, one at a time. */
   public void list(ClaimQuery query, Consumer<ClaimInfo> consumer) {
-    new Lister(context, query, context.deadline()).forEach(consumer);
+    lister(query).forEach(status -> consumer.accept(new ClaimInfo(status)));
   }
 
   /**
@@ -102,9 +140,27 @@ public final class CodClient implements AutoCloseable {
    * own. A failure on one claim does not stop the others.
    */
   public List<Outcome> releaseAll(ClaimQuery query, Vacate how) {
-    List<Claim> claims = new ArrayList<>();
-    list(query.mine().direct(), info -> claims.add(context.claimAt(info.startd(), info.id())));
-    return Cleanup.releaseEach(claims, how);
+    List<ClaimHandle> found = new ArrayList<>();
+    lister(query.mine().direct()).forEach(status -> found.add(claims.listed(status, settings)));
+    return outcomes(BulkCommands.release(found, how));
+  }
+
+  /**
+   * Releases these claims in parallel, each within its own timeout, and gives an outcome for each
+   * in the same order. A claim that is gone already is no failure.
+   */
+  public List<Outcome> releaseAll(List<Claim> claims, Vacate how) {
+    return outcomes(BulkCommands.release(handles(claims), how));
+  }
+
+  /** Suspends these claims' jobs in parallel, and gives an outcome for each in the same order. */
+  public List<Outcome> suspendAll(List<Claim> claims) {
+    return outcomes(BulkCommands.forEach(handles(claims), claim -> claim.commands().suspend()));
+  }
+
+  /** Resumes these claims' jobs in parallel, and gives an outcome for each in the same order. */
+  public List<Outcome> resumeAll(List<Claim> claims) {
+    return outcomes(BulkCommands.forEach(handles(claims), claim -> claim.commands().resume()));
   }
 
   /**
@@ -121,7 +177,9 @@ public final class CodClient implements AutoCloseable {
 
   /** As {@link #run(ClaimRequest, Program)}, with a copy of the program on each of many claims. */
   public List<Outcome> run(ClaimRequest request, Spread spread, Program program) {
-    return new Runner(context, request, spread, program).runAll();
+    return outcomes(
+        new ProgramRunner(claims, settings, request.spec(), spread.spec(), program.spec())
+            .runAll());
   }
 
   /**
@@ -133,17 +191,26 @@ public final class CodClient implements AutoCloseable {
    * @throws CodException only if the thread is interrupted or the client closed
    */
   public List<Finding> diagnose(Target target) {
-    return new Doctor(context, target).examine();
+    return new Doctor(config, startds, requester, claims, settings, target.spec()).examine();
   }
 
   /** Ends calls in flight and automatic renewal. It releases no claim. */
   @Override
   public void close() {
-    context.close();
+    leases.close();
+    connector.close();
   }
 
-  Context context() {
-    return context;
+  private ClaimLister lister(ClaimQuery query) {
+    return new ClaimLister(startds, query.spec(), settings.deadline());
+  }
+
+  private static List<ClaimHandle> handles(List<Claim> claims) {
+    return claims.stream().map(Claim::handle).toList();
+  }
+
+  private static List<Outcome> outcomes(List<ClaimResult> results) {
+    return results.stream().map(Outcome::new).toList();
   }
 
   private static Duration checked(Duration timeout) {
@@ -159,6 +226,7 @@ public final class CodClient implements AutoCloseable {
     private Map<String, String> environment = System.getenv();
     private @Nullable String token;
     private @Nullable Path sessionFolder;
+    private @Nullable SecureRandom random;
     private Duration timeout = Duration.ofSeconds(30);
     private Duration grace = Duration.ofSeconds(10);
     private boolean signalJobs = true;
@@ -226,11 +294,17 @@ public final class CodClient implements AutoCloseable {
       return this;
     }
 
+    /** Takes keys and nonces from this generator. A default {@link SecureRandom} if unset. */
+    public Builder random(SecureRandom generator) {
+      random = generator;
+      return this;
+    }
+
     /** Reads the configuration, and makes the client. It dials nothing. */
     public CodClient build() {
       Config config = Config.load(environment, settings);
-      Connector connector = new Connector(config, token, sessionFolder);
-      return new CodClient(Context.of(config, connector, timeout, grace, signalJobs));
+      Connector connector = new Connector(config, token, sessionFolder, random);
+      return new CodClient(config, connector, new CallSettings(timeout, grace, signalJobs));
     }
   }
 }

@@ -42,16 +42,4 @@ public record Finding(Step step, Level level, String found, Optional<String> adv
     found = Secrets.hide(found);
     advice = advice.map(Secrets::hide);
   }
-
-  static Finding ok(Step step, String found) {
-    return new Finding(step, Level.OK, found, Optional.empty());
-  }
-
-  static Finding warning(Step step, String found, String advice) {
-    return new Finding(step, Level.WARNING, found, Optional.of(advice));
-  }
-
-  static Finding problem(Step step, String found, String advice) {
-    return new Finding(step, Level.PROBLEM, found, Optional.of(advice));
-  }
 }

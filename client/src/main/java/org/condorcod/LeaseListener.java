@@ -3,7 +3,10 @@ package org.condorcod;
 import org.condorcod.error.CodException;
 import org.condorcod.id.ClaimId;
 
-/** Hears how automatic renewal fares. It is called on the client's threads, and must not block. */
+/**
+ * Is told of problems with automatic renewal. It is called on the client's threads, and must not
+ * block. What it throws is logged and otherwise ignored.
+ */
 public interface LeaseListener {
   /** A renewal failed, but the claim may well be alive. Renewal goes on. Called once an outage. */
   default void unreachable(ClaimId id, CodException cause) {}

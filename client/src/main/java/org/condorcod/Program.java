@@ -6,17 +6,15 @@ import java.util.List;
 import java.util.Map;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.run.ProgramSpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A command line for {@link CodClient#run}, and where its output goes. It runs on a Unix execute
  * machine, with no input. Immutable: each method returns a changed copy.
  */
 public final class Program {
-  private final List<String> command;
-  private final Path directory;
-  private final Map<String, String> environment;
-  private final OutputStream out;
-  private final OutputStream err;
+  private final ProgramSpec spec;
 
   private Program(
       List<String> command,
@@ -24,11 +22,7 @@ public final class Program {
       Map<String, String> environment,
       OutputStream out,
       OutputStream err) {
-    this.command = command;
-    this.directory = directory;
-    this.environment = environment;
-    this.out = out;
-    this.err = err;
+    spec = new ProgramSpec(command, directory, environment, out, err);
   }
 
   /**
@@ -46,7 +40,8 @@ public final class Program {
 
   /** Runs in this folder; or, if the execute machine lacks it, in the job's scratch folder. */
   public Program in(Path folder) {
-    return new Program(command, folder.toAbsolutePath(), environment, out, err);
+    return new Program(
+        spec.command(), folder.toAbsolutePath(), spec.environment(), spec.out(), spec.err());
   }
 
   /** Runs with these variables, beside HTCondor's own and {@code CONDOR_COD_INDEX}. */
@@ -60,12 +55,13 @@ public final class Program {
           }
           refuseNul(value);
         });
-    return new Program(command, directory, Map.copyOf(variables), out, err);
+    return new Program(
+        spec.command(), spec.directory(), Map.copyOf(variables), spec.out(), spec.err());
   }
 
   /** Relays the output to these streams: by whole lines, when several copies run at once. */
   public Program relayingTo(OutputStream output, OutputStream errors) {
-    return new Program(command, directory, environment, output, errors);
+    return new Program(spec.command(), spec.directory(), spec.environment(), output, errors);
   }
 
   private static void refuseNul(String text) {
@@ -75,23 +71,23 @@ public final class Program {
     }
   }
 
-  List<String> command() {
-    return command;
+  ProgramSpec spec() {
+    return spec;
   }
 
-  Path directory() {
-    return directory;
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Program program && spec.equals(program.spec);
   }
 
-  Map<String, String> environment() {
-    return environment;
+  @Override
+  public int hashCode() {
+    return spec.hashCode();
   }
 
-  OutputStream out() {
-    return out;
-  }
-
-  OutputStream err() {
-    return err;
+  /** The program's name. Arguments and variables may hold secrets, and are left out. */
+  @Override
+  public String toString() {
+    return "Program[" + spec.command().get(0) + "]";
   }
 }

@@ -3,33 +3,50 @@ package org.condorcod;
 import java.util.function.IntConsumer;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.claim.BulkSpec;
 import org.condorcod.internal.text.Limits;
+import org.jspecify.annotations.Nullable;
 
 /** How many claims to make over a target's matching slots. Immutable. */
 public final class Spread {
-  private final int count;
-  private final int minimum;
-  private final IntConsumer progress;
+  private static final IntConsumer NO_LISTENER = granted -> {};
+
+  private final BulkSpec spec;
 
   private Spread(int count, int minimum, IntConsumer progress) {
-    this.count = count;
-    this.minimum = minimum;
-    this.progress = progress;
+    this.spec = new BulkSpec(count, minimum, progress);
   }
 
   /** This many claims, or none at all. Where there are fewer slots, some get several claims. */
   public static Spread of(int count) {
-    return new Spread(checked(count, Limits.CLAIMS_AT_ONCE), count, granted -> {});
+    return new Spread(checked(count, Limits.CLAIMS_AT_ONCE), count, NO_LISTENER);
   }
 
-  /** Settles for fewer claims, down to this many. */
+  /** Accepts fewer claims, down to this many. */
   public Spread atLeast(int fewest) {
-    return new Spread(count, checked(fewest, count), progress);
+    return new Spread(count(), checked(fewest, count()), spec.progress());
   }
 
-  /** Tells the listener how many claims have been granted so far, from one thread at a time. */
+  /**
+   * Tells the listener how many claims have been granted so far, from one thread at a time. If the
+   * listener throws, the claims are released and the call throws the same.
+   */
   public Spread reportingTo(IntConsumer listener) {
-    return new Spread(count, minimum, listener);
+    return new Spread(count(), minimum(), listener);
+  }
+
+  /** How many claims are wanted. */
+  public int count() {
+    return spec.count();
+  }
+
+  /** How many claims are enough. */
+  public int minimum() {
+    return spec.minimum();
+  }
+
+  BulkSpec spec() {
+    return spec;
   }
 
   private static int checked(int number, int most) {
@@ -41,15 +58,18 @@ public final class Spread {
     return number;
   }
 
-  int count() {
-    return count;
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Spread spread && spec.equals(spread.spec);
   }
 
-  int minimum() {
-    return minimum;
+  @Override
+  public int hashCode() {
+    return spec.hashCode();
   }
 
-  IntConsumer progress() {
-    return progress;
+  @Override
+  public String toString() {
+    return "Spread[" + count() + (minimum() < count() ? ", at least " + minimum() : "") + "]";
   }
 }

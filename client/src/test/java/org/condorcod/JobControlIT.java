@@ -13,10 +13,20 @@ import static org.condorcod.Fixtures.states;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.config.Config;
+import org.condorcod.internal.control.JobControl;
+import org.condorcod.internal.pool.ClaimRequester;
+import org.condorcod.internal.startd.CaCommand;
+import org.condorcod.internal.startd.ClaimLocator;
+import org.condorcod.internal.startd.ClaimSnapshot;
+import org.condorcod.internal.startd.StartdClient;
+import org.condorcod.internal.startd.StartdDirectory;
 import org.condorcod.internal.wire.Deadline;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
@@ -129,7 +139,7 @@ class JobControlIT {
       claim.activate(Job.keyword("NAP"));
       sleepers(KEYWORD_NAP, 1);
       Deadline deadline = Deadline.after(PATIENCE);
-      Startd plain = claim.finder().startd(deadline);
+      StartdClient plain = claim.handle().locator().startd(deadline);
       plain.call(CaCommand.CA_SUSPEND_CLAIM.on(claim.id()), deadline);
       plain.call(CaCommand.CA_RESUME_CLAIM.on(claim.id()), deadline);
       assertThat(states(pool)).containsExactly("Idle");
@@ -184,11 +194,19 @@ class JobControlIT {
     try (CodClient cod = client(pool);
         Claim claim = cod.request(anySlot(pool))) {
       Deadline deadline = Deadline.after(PATIENCE);
-      ClaimFinder finder = claim.finder();
-      assertThat(
-              Obedience.probe(
-                  cod.context(), finder.startd(deadline), finder.find(deadline), deadline))
+      ClaimLocator locator = claim.handle().locator();
+      ClaimSnapshot seen = locator.find(deadline);
+      // No real startd is new enough to be probed, so this one is given a later version.
+      ClassAd newer =
+          seen.slot().toBuilder().set("CondorVersion", "$CondorVersion: 99.0.0 $").build();
+      var startds =
+          new StartdDirectory(
+              Config.load(pool.environment(), Map.of()), locator.startd(deadline).connector());
+      var control = new JobControl(startds, new ClaimRequester(startds));
+      var unknown = new ClaimSnapshot(seen.claim(), seen.kind(), newer);
+      assertThat(control.isSupported(locator, unknown, claim.handle().settings(), deadline))
           .isFalse();
+      assertThat(pool.dir().resolve("log/StartLog")).content().contains("CA_RESUME_CLAIM");
       assertThat(states(pool)).containsExactly("Idle");
     }
   }

@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.condorcod.error.CodException;
 import org.condorcod.testing.Dependency;
+import org.condorcod.testing.Structure;
 import org.junit.jupiter.api.Test;
 
 class LayersTest {
-  /** Lowest first. A package brings its sub-packages, and above them all is the API. */
+  /** The public types that internal packages may use. The rest of the API is the top layer. */
+  private static final String LEAVES = "ClaimState|ClaimKind|Vacate|Job|LeaseListener|Finding";
+
+  /** Lowest first. A package includes its sub-packages. */
   private static final List<String> LAYERS =
       List.of(
           "error|internal.text",
@@ -19,20 +23,42 @@ class LayersTest {
           "internal.wire",
           "internal.security",
           "internal.locate",
-          "internal.job");
+          "internal.job|internal.concurrent",
+          LEAVES,
+          "internal.lease",
+          "internal.startd",
+          "internal.pool",
+          "internal.starter",
+          "internal.helper",
+          "internal.control",
+          "internal.claim",
+          "internal.run",
+          "internal.doctor");
 
   @Test
   void noClassUsesAHigherLayer() throws Exception {
-    assertThat(Dependency.inModuleOf(CodException.class))
+    assertThat(Dependency.withinModuleOf(CodException.class))
         .isNotEmpty()
         .filteredOn(use -> layer(use.to()) > layer(use.from()))
         .isEmpty();
   }
 
+  @Test
+  void noCycleHasMoreThanSixClasses() throws Exception {
+    assertThat(Structure.cycles(CodException.class)).allMatch(cycle -> cycle.size() <= 6);
+  }
+
+  @Test
+  void noPackageHasMoreThan25Files() throws Exception {
+    assertThat(Structure.filesByPackage(CodException.class))
+        .containsKey("org.condorcod")
+        .allSatisfy((name, files) -> assertThat(files).as(name).isLessThanOrEqualTo(25));
+  }
+
   private static int layer(String className) {
     String name = className.substring("org.condorcod.".length());
     for (int i = 0; i < LAYERS.size(); i++) {
-      if (name.matches("(" + LAYERS.get(i) + ")\\..*")) {
+      if (name.matches("(" + LAYERS.get(i) + ")([.$].*)?")) {
         return i;
       }
     }

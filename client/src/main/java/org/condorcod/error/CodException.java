@@ -1,5 +1,6 @@
 package org.condorcod.error;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.condorcod.internal.text.Secrets;
@@ -22,7 +23,7 @@ public final class CodException extends RuntimeException {
     this(reason, message, null);
   }
 
-  /** A failure that {@code cause} brought about. Keys in the message are hidden. */
+  /** A failure that was caused by {@code cause}. Keys in the message are hidden. */
   public CodException(Reason reason, String message, @Nullable Throwable cause) {
     this(reason, message, cause, null, null, List.of());
   }
@@ -71,22 +72,30 @@ public final class CodException extends RuntimeException {
 
   /** This failure, with a further line in its message. */
   public CodException withNote(String line) {
-    return new CodException(
-        reason, getMessage() + "\n" + line, getCause(), startd, daemonMessage, claimsLeft());
+    return copy(getMessage() + "\n" + line, startd, daemonMessage, claimsLeft());
   }
 
   /** This failure, naming the startd that the command was for. */
   public CodException withStartd(String address) {
-    return new CodException(reason, getMessage(), getCause(), address, daemonMessage, claimsLeft());
+    return copy(getMessage(), address, daemonMessage, claimsLeft());
   }
 
   /** This failure, with the daemon's own words. */
   public CodException withDaemonMessage(String text) {
-    return new CodException(reason, getMessage(), getCause(), startd, text, claimsLeft());
+    return copy(getMessage(), startd, text, claimsLeft());
   }
 
   /** This failure, naming the claims that it may have left behind. */
   public CodException withClaimsLeft(List<String> publicIds) {
-    return new CodException(reason, getMessage(), getCause(), startd, daemonMessage, publicIds);
+    return copy(getMessage(), startd, daemonMessage, publicIds);
+  }
+
+  /** The copy keeps this stack trace, which shows the place that failed. */
+  private CodException copy(
+      String message, @Nullable String startd, @Nullable String daemonMessage, List<String> left) {
+    var copy = new CodException(reason, message, getCause(), startd, daemonMessage, left);
+    copy.setStackTrace(getStackTrace());
+    Arrays.stream(getSuppressed()).forEach(copy::addSuppressed);
+    return copy;
   }
 }

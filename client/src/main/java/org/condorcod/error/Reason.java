@@ -28,7 +28,7 @@ public enum Reason {
   TIMEOUT,
   /** The daemon hung up, and the command is known to have left nothing behind. */
   CONNECTION_LOST,
-  /** The command was sent, and neither a reply nor a look at the startd told what came of it. */
+  /** The command was sent, and neither a reply nor a status query showed whether it worked. */
   OUTCOME_UNKNOWN,
   /** The thread was interrupted, or the client was closed. */
   CANCELLED,

@@ -31,7 +31,7 @@ public final class Collectors {
     }
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return addresses.isEmpty();
   }
 

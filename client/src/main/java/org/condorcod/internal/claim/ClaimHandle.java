@@ -1,0 +1,190 @@
+package org.condorcod.internal.claim;
+
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.condorcod.ClaimState;
+import org.condorcod.LeaseListener;
+import org.condorcod.Vacate;
+import org.condorcod.classad.ClassAd;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.id.ClaimId;
+import org.condorcod.internal.concurrent.Interrupts;
+import org.condorcod.internal.control.JobControl;
+import org.condorcod.internal.lease.LeaseRenewer;
+import org.condorcod.internal.pool.RequestSpec;
+import org.condorcod.internal.startd.CallSettings;
+import org.condorcod.internal.startd.ClaimLocator;
+import org.condorcod.internal.startd.ClaimSnapshot;
+import org.condorcod.internal.startd.ClaimStatus;
+import org.condorcod.internal.startd.Grant;
+import org.condorcod.internal.wire.Deadline;
+import org.jspecify.annotations.Nullable;
+
+/** One holder's view of a claim: its commands, its automatic renewal, and its release on close. */
+public final class ClaimHandle implements AutoCloseable {
+  private final ClaimLocator locator;
+  private final @Nullable Grant grant;
+  private final JobControl control;
+  private final LeaseRenewer leases;
+  private final CallSettings settings;
+  private volatile boolean held = true;
+  private volatile boolean mayDisturbBatchJob;
+  private volatile Optional<Duration> lease;
+  private volatile LeaseRenewer.@Nullable Lease renewal;
+
+  ClaimHandle(
+      ClaimLocator locator,
+      @Nullable Grant grant,
+      JobControl control,
+      LeaseRenewer leases,
+      CallSettings settings) {
+    this.locator = locator;
+    this.grant = grant;
+    this.control = control;
+    this.leases = leases;
+    this.settings = settings;
+    this.lease = grant == null ? Optional.empty() : grant.lease();
+  }
+
+  public ClaimId id() {
+    return locator.id();
+  }
+
+  public Optional<ClassAd> grant() {
+    return Optional.ofNullable(grant).map(Grant::toAd);
+  }
+
+  public ClaimLocator locator() {
+    return locator;
+  }
+
+  public CallSettings settings() {
+    return settings;
+  }
+
+  /** The claim's lease, if this handle knows it. Startds do not publish leases. */
+  public Optional<Duration> lease() {
+    return lease;
+  }
+
+  public void setLease(Duration length) {
+    lease = Optional.of(RequestSpec.checkedLease(length));
+  }
+
+  /** The claim as it is now, unless it is gone. */
+  public Optional<ClaimStatus> status() {
+    return locator.query(settings.deadline()).map(ClaimSnapshot::claim);
+  }
+
+  /** The commands, for one call that starts now. */
+  public CodClaimCommands commands() {
+    return commands(settings.deadline());
+  }
+
+  private CodClaimCommands commands(Deadline deadline) {
+    return new CodClaimCommands(locator, control, settings, mayDisturbBatchJob, deadline);
+  }
+
+  public ClassAd release(Vacate how) {
+    expectEnd(true);
+    try {
+      ClassAd reply = commands().release(how);
+      detach();
+      return reply;
+    } finally {
+      expectEnd(false);
+    }
+  }
+
+  public Optional<ClassAd> releaseIfExists(Vacate how) {
+    try {
+      return Optional.of(release(how));
+    } catch (CodException e) {
+      if (e.reason() != Reason.CLAIM_NOT_FOUND) {
+        throw e;
+      }
+      detach();
+      return Optional.empty();
+    }
+  }
+
+  public ClaimState await(Set<ClaimState> states, Duration timeout) {
+    return StateWaiter.await(locator, control, settings, states, timeout);
+  }
+
+  public void watch(Consumer<ClaimStatus> listener) {
+    StateWaiter.watch(locator, settings, listener);
+  }
+
+  public synchronized void keepAlive(Duration length, LeaseListener listener, Runnable onRenewal) {
+    stopRenewing();
+    Consumer<Deadline> renew =
+        deadline -> {
+          commands(deadline).renew();
+          onRenewal.run();
+        };
+    renewal = leases.keep(id(), length, renew, listener);
+  }
+
+  public void allowDisturbingBatchJob() {
+    mayDisturbBatchJob = true;
+  }
+
+  public void detach() {
+    held = false;
+    stopRenewing();
+  }
+
+  /** Releases the claim unless it is detached or gone, on an interrupted thread too. */
+  @Override
+  public void close() {
+    try {
+      if (held) {
+        Interrupts.deferring(wasInterrupted -> releaseWithOneRetry());
+      }
+    } catch (CodException e) {
+      throw asLeftBehind(e);
+    } finally {
+      stopRenewing();
+    }
+  }
+
+  private Optional<ClassAd> releaseWithOneRetry() {
+    try {
+      return releaseIfExists(Vacate.GRACEFUL);
+    } catch (CodException e) {
+      // After these two the claim was seen to be still there, or the startd was not asked.
+      if (e.reason() != Reason.CONNECTION_LOST && !Thread.currentThread().isInterrupted()) {
+        throw e;
+      }
+      return Interrupts.deferring(wasInterrupted -> releaseIfExists(Vacate.GRACEFUL));
+    }
+  }
+
+  /** The failure, with this claim among those that it left behind. */
+  CodException asLeftBehind(CodException failure) {
+    Set<String> left = new LinkedHashSet<>(failure.claimsLeft());
+    left.add(id().toString());
+    return failure.withClaimsLeft(List.copyOf(left));
+  }
+
+  private void expectEnd(boolean expected) {
+    LeaseRenewer.Lease current = renewal;
+    if (current != null) {
+      current.expectEnd(expected);
+    }
+  }
+
+  private synchronized void stopRenewing() {
+    LeaseRenewer.Lease current = renewal;
+    if (current != null) {
+      current.stop();
+      renewal = null;
+    }
+  }
+}

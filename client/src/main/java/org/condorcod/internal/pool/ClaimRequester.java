@@ -1,0 +1,138 @@
+package org.condorcod.internal.pool;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.condorcod.classad.ClassAd;
+import org.condorcod.classad.Expr;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.id.ClaimId;
+import org.condorcod.internal.concurrent.BoundedCache;
+import org.condorcod.internal.locate.Located;
+import org.condorcod.internal.startd.CaCommand;
+import org.condorcod.internal.startd.ClaimStatus;
+import org.condorcod.internal.startd.Grant;
+import org.condorcod.internal.startd.LostReply;
+import org.condorcod.internal.startd.StartdClient;
+import org.condorcod.internal.startd.StartdDirectory;
+import org.condorcod.internal.startd.UserNames;
+import org.condorcod.internal.wire.Deadline;
+
+/** Asks startds for claims, one claim at a time. Thread-safe. */
+public final class ClaimRequester {
+  private final StartdDirectory startds;
+
+  /** The public ids of the claims that this client was granted lately. */
+  private final BoundedCache<Boolean> granted = new BoundedCache<>();
+
+  public ClaimRequester(StartdDirectory startds) {
+    this.startds = startds;
+  }
+
+  /** The startds to ask for that many claims, best first. At least one. */
+  public List<Located> candidates(RequestSpec request, int count, Deadline deadline) {
+    return SlotRanking.startdsFor(startds, request, count, deadline);
+  }
+
+  /** A claim on the first of the target's startds that grants one. */
+  public Grant request(RequestSpec request, Deadline deadline) {
+    List<Located> candidates = candidates(request, 1, deadline);
+    for (int i = 0; ; i++) {
+      boolean last = i == candidates.size() - 1;
+      try {
+        // A silent startd must leave time for the next.
+        return requestFrom(candidates.get(i), request, last ? deadline : deadline.half());
+      } catch (CodException e) {
+        if (last || !mayTryElsewhere(e, deadline)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** Whether the failure concerns only one startd, and surely left no claim. */
+  public static boolean mayTryElsewhere(CodException failure, Deadline deadline) {
+    return failure.reason() != Reason.OUTCOME_UNKNOWN
+        && failure.reason() != Reason.CANCELLED
+        && !deadline.expired();
+  }
+
+  /** A claim on that startd. */
+  public Grant requestFrom(Located where, RequestSpec request, Deadline deadline) {
+    Expr wanted = request.constraint();
+    Expr requirements = where.isAnySlot() ? wanted : wanted.and(where.slots());
+    return send(startds.client(where.address()), requirements, request.lease(), deadline);
+  }
+
+  /** Sends one request, with exactly these requirements. */
+  public Grant send(
+      StartdClient startd, Expr requirements, Optional<Duration> lease, Deadline deadline) {
+    ClassAd.Builder ad =
+        ClassAd.builder().set("ClaimType", "COD").set("Requirements", requirements);
+    lease.ifPresent(length -> ad.set("JobLeaseDuration", length.toSeconds()));
+    long sent = System.nanoTime();
+    try {
+      ClassAd reply = startd.call(CaCommand.CA_REQUEST_CLAIM.with(ad), LostReply.cutOff(deadline));
+      ClaimId id = idIn(reply);
+      granted.put(id.toString(), true);
+      return Grant.of(startd.address(), id, lease, reply);
+    } catch (CodException e) {
+      LostReply lost = LostReply.orRethrow(e, startd, CaCommand.CA_REQUEST_CLAIM);
+      List<String> newClaims =
+          lost.query(deadline, List.of(), within -> newClaimsSince(sent, startd, within));
+      throw explain(lost, newClaims, lease.isPresent());
+    }
+  }
+
+  private static ClaimId idIn(ClassAd grant) {
+    try {
+      return ClaimId.parse(grant.string("ClaimId").orElse(""));
+    } catch (CodException e) {
+      var unreadable =
+          new CodException(
+              Reason.PROTOCOL_ERROR, "The grant's id is unreadable. " + e.getMessage());
+      throw new CodException(Reason.OUTCOME_UNKNOWN, unreadable.getMessage(), unreadable);
+    }
+  }
+
+  /**
+   * Nothing in a claim tells which request made it. So a new claim of this user is named, but not
+   * taken or released: another process of the same user may hold it.
+   */
+  private static CodException explain(LostReply lost, List<String> newClaims, boolean hasLease) {
+    if (newClaims.isEmpty() && lost.timedOut()) {
+      return lost.unknown(
+          "The startd shows no new claim of yours, but the request may still be on its way."
+              + " List the startd's claims to see whether it makes one.");
+    } else if (newClaims.isEmpty()) {
+      return lost.withoutEffect("The startd shows no new claim of yours. Request again.");
+    }
+    String advice =
+        hasLease
+            ? "Its lease will free it; or release it, if no other process of yours holds it."
+            : "Release it by that id, if no other process of yours holds it.";
+    return lost.unknown("It may have made " + String.join(" or ", newClaims) + "\n" + advice)
+        .withClaimsLeft(newClaims);
+  }
+
+  private List<String> newClaimsSince(long sent, StartdClient startd, Deadline deadline) {
+    List<ClaimStatus> claims = ClaimLister.claimsOf(startd, Located.at(startd.address()), deadline);
+    // The startd's times are in whole seconds.
+    Duration oldest = Duration.ofNanos(System.nanoTime() - sent).plusSeconds(1);
+    claims.removeIf(
+        claim ->
+            claim.hasJob()
+                || claim.age().compareTo(oldest) > 0
+                || granted.get(claim.id().toString()) != null);
+    List<String> ids = new ArrayList<>();
+    String me = claims.isEmpty() ? "" : UserNames.withoutDomain(startd.user(deadline));
+    for (ClaimStatus claim : claims) {
+      if (me.isEmpty() || claim.owner().equals(me)) {
+        ids.add(claim.id().toString());
+      }
+    }
+    return ids;
+  }
+}
