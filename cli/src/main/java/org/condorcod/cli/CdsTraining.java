@@ -6,10 +6,10 @@ import java.nio.file.Path;
 import org.condorcod.stub.StubStartd;
 
 /**
- * Goes through the usual commands against a stub, so that the launcher can archive the classes that
- * they load. The launcher runs it in an empty folder, which is also {@code HOME} and is named by
- * {@code CONDOR_CONFIG} as holding {@code condor_config}. A command that fails only leaves the
- * archive a little poorer.
+ * Runs the usual commands against a stub, so that the launcher can archive the classes that they
+ * load. The launcher runs it in an empty folder, which is also {@code HOME} and is named by {@code
+ * CONDOR_CONFIG} as holding {@code condor_config}. If a command fails, the archive only lacks some
+ * classes.
  */
 final class CdsTraining {
   /** A line of each kind that configuration files commonly have. */

@@ -21,23 +21,23 @@ import org.condorcod.cli.internal.server.ServeCommand;
 import org.condorcod.cli.internal.server.StubCommand;
 import org.jspecify.annotations.Nullable;
 
-/** The table of subcommands, in the order of the help. Only the one in use is ever loaded. */
+/** The table of subcommands, in the order of the help. Only the one in use is loaded. */
 enum CommandTable implements Help.Topic {
   RUN(null, "Claim a slot, run a command there, and release the claim."),
   REQUEST(LegacyCommand.REQUEST, "Claim a slot."),
   ACTIVATE(LegacyCommand.ACTIVATE, "Start a job on a claim."),
-  SUSPEND(LegacyCommand.SUSPEND, "Stop a claim's job for now."),
-  RESUME(LegacyCommand.RESUME, "Let a suspended job go on."),
-  RENEW(LegacyCommand.RENEW, "Start a claim's lease anew."),
+  SUSPEND(LegacyCommand.SUSPEND, "Pause a claim's job."),
+  RESUME(LegacyCommand.RESUME, "Continue a suspended job."),
+  RENEW(LegacyCommand.RENEW, "Renew a claim's lease."),
   DEACTIVATE(LegacyCommand.DEACTIVATE, "End a claim's job, and keep the claim."),
-  RELEASE(LegacyCommand.RELEASE, "End any job, and give a claim back."),
+  RELEASE(LegacyCommand.RELEASE, "End the job, if any, and release the claim."),
   DELEGATE_PROXY(LegacyCommand.DELEGATE_PROXY, "Offer the startd an X.509 proxy for the job."),
   LIST(null, "Show the claims on a startd or in a pool."),
-  WAIT(null, "Block until a claim reaches a state."),
-  INSPECT(null, "Take a claim id apart, offline."),
-  DOCTOR(null, "Check all that COD needs on a startd, and say what to change."),
-  SERVE(null, "Offer COD over gRPC, for programs in other languages."),
-  STUB(null, "Run a startd in miniature, to try and test things without HTCondor."),
+  WAIT(null, "Wait until a claim reaches a state."),
+  INSPECT(null, "Show the parts of a claim id. Needs no network."),
+  DOCTOR(null, "Check that COD works on a startd, and say what to fix."),
+  SERVE(null, "Serve COD over gRPC, for programs in other languages."),
+  STUB(null, "Run a simulated startd, for tests without HTCondor."),
   HELP(null, "Show the help of a subcommand.");
 
   /** Null if the original tool had no such subcommand. */

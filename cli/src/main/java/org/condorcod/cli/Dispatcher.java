@@ -74,7 +74,13 @@ final class Dispatcher {
   private int call(String name, List<String> args) {
     Subcommand subcommand = command == null ? null : command.load();
     Syntax syntax = subcommand == null ? Help.topLevel() : subcommand.syntax();
-    var call = new Invocation(name, ArgumentParser.parse(name, syntax, args), shell, signals);
+    var call =
+        new Invocation(
+            command == null ? "" : command.toString(),
+            name,
+            ArgumentParser.parse(name, syntax, args),
+            shell,
+            signals);
     json = call.json();
     if (call.has(Option.VERSION)) {
       Help.showVersion(shell.out(), json);

@@ -2,6 +2,7 @@ package org.condorcod.cli;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.condorcod.cli.internal.args.Advice;
 import org.condorcod.cli.internal.args.CommandFailure;
 import org.condorcod.cli.internal.commands.LegacyCommand;
 import org.condorcod.cli.internal.io.JsonObject;
@@ -14,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** Prints why a command failed: on stderr, and with --json on stdout too. */
 record FailureReport(ProcessEnvironment shell, @Nullable CommandTable command, boolean json) {
   void print(CommandFailure failure) {
-    List<String> lines = opening(failure);
+    List<String> lines = description(failure);
+    if (command != null) {
+      lines.addAll(Advice.after(command.toString(), failure.problem()));
+    }
     lines.addAll(failure.advice());
     lines.addAll(CommandFailure.claimsLeft(failure.problem()));
     if (failure.isUsageError()) {
@@ -28,7 +32,7 @@ record FailureReport(ProcessEnvironment shell, @Nullable CommandTable command, b
     }
   }
 
-  private List<String> opening(CommandFailure failure) {
+  private List<String> description(CommandFailure failure) {
     CodException problem = failure.problem();
     String headline = failure.headline();
     LegacyCommand legacy = command == null ? null : command.legacy;
@@ -55,12 +59,12 @@ record FailureReport(ProcessEnvironment shell, @Nullable CommandTable command, b
     return lines;
   }
 
-  /** A fault of ours gets one line too: enough to find it by. */
+  /** Reports a bug in this program in one line, with the place where it happened. */
   void printBug(Throwable fault) {
     StackTraceElement[] trace = fault.getStackTrace();
     String message =
         TerminalText.withoutKeys(
-            "condor_cod has failed in a way that it should not: "
+            "Internal error in condor_cod: "
                 + fault
                 + (trace.length == 0 ? "" : ", in " + trace[0])
                 + ". Check for claims with 'condor_cod list', and please report this.");

@@ -20,7 +20,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** The help and the version. None of this is built for a command that runs. */
+/** The help and the version. They are built only when asked for. */
 final class Help {
   private static final int WIDTH = 100;
 
@@ -58,7 +58,7 @@ final class Help {
     return failure;
   }
 
-  /** The whole program, as Picocli's generators want it. */
+  /** The whole program, for Picocli's man page and completion generators. */
   CommandLine commandLine() {
     Syntax syntax = topLevel();
     CommandSpec root =
@@ -130,7 +130,7 @@ final class Help {
             + ", with examples.");
   }
 
-  /** Prints two lines in the shape of the original's. */
+  /** Prints two lines in the original tool's format. */
   static void showVersion(Output out, boolean json) {
     String platform = System.getProperty("os.arch") + "-Java_" + Runtime.version().feature();
     if (json) {

@@ -5,7 +5,7 @@ import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.args.Subcommand;
 import org.condorcod.cli.internal.args.Syntax;
 
-/** {@code help}: what people type before they know of {@code --help}. */
+/** {@code help}: the same as {@code --help}. */
 final class HelpCommand implements Subcommand {
   private final Help help;
 
@@ -15,7 +15,7 @@ final class HelpCommand implements Subcommand {
 
   @Override
   public Syntax syntax() {
-    return new Syntax("[COMMAND]", "With no COMMAND, it lists them all.")
+    return new Syntax("[COMMAND]", "Without COMMAND, lists all commands.")
         .withCommand("The subcommand to explain.")
         .example("condor_cod help request");
   }

@@ -1,9 +1,12 @@
 package org.condorcod.cli;
 
 /**
- * Stands in for {@code java.util.logging.Logger} in BouncyCastle's registrar, and starts no logging
- * until there is a warning. The build puts it there: see {@code TuneJar}.
+ * A small stand-in for {@code java.util.logging.Logger} that starts no logging until there is a
+ * warning.
+ *
+ * @deprecated The command no longer uses it. Use {@link System#getLogger(String)}.
  */
+@Deprecated
 public record LateLogger(String name) {
   /** The logger of that name. */
   public static LateLogger getLogger(String name) {

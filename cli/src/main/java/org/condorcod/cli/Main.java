@@ -13,7 +13,7 @@ public final class Main {
   /** Runs the command, and ends the process with its status. */
   public static void main(String[] args) {
     if ("Linux".equals(System.getProperty("os.name"))) {
-      // The JDK's own choice, which it makes only after searching each jar for another.
+      // This is the JDK's default. Naming it saves a search of every jar.
       System.getProperties()
           .putIfAbsent(
               "java.nio.channels.spi.SelectorProvider", "sun.nio.ch.EPollSelectorProvider");

@@ -8,13 +8,14 @@ import org.condorcod.cli.internal.io.TerminalText;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends the library's warnings, and with {@code -debug} its protocol steps, to stderr. As the JVM's
- * {@link System.LoggerFinder} it spares them java.util.logging, whose handlers are slow to start.
+ * Sends the library's warnings and notices, the gateway's call log, and with {@code -debug} its
+ * protocol steps, to stderr. As the JVM's {@link System.LoggerFinder} it replaces
+ * java.util.logging, which is slow to start.
  */
 public final class StderrLogging extends System.LoggerFinder {
   private record Sink(Output err, boolean debug, long startNanos) {}
 
-  // Static, because the JVM makes the one finder itself and hands it to nobody.
+  // Static, because the JVM creates the finder and gives no access to it.
   private static volatile @Nullable Sink sink;
 
   /** For the service loader. */
@@ -39,7 +40,11 @@ public final class StderrLogging extends System.LoggerFinder {
     @Override
     public boolean isLoggable(Level level) {
       Sink to = sink;
-      return to != null && (isWarning(level) || (to.debug() && name.startsWith("org.condorcod")));
+      if (to == null) {
+        return false;
+      }
+      return isWarning(level)
+          || (name.startsWith("org.condorcod") && (to.debug() || level == Level.INFO));
     }
 
     @Override
@@ -48,7 +53,10 @@ public final class StderrLogging extends System.LoggerFinder {
       Sink to = sink;
       if (to != null && isLoggable(level)) {
         long millis = (System.nanoTime() - to.startNanos()) / 1_000_000;
-        String prefix = isWarning(level) ? "WARNING: " : "debug: " + millis + " ms: ";
+        String prefix =
+            isWarning(level)
+                ? "WARNING: "
+                : level == Level.INFO ? "" : "debug: " + millis + " ms: ";
         String text = thrown == null ? message : message + ": " + thrown;
         to.err().remark(prefix + TerminalText.withoutKeys(text));
       }

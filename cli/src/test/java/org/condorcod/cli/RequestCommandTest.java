@@ -23,6 +23,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RequestCommandTest {
   private static final OutputStream CLOSED_PIPE =
@@ -106,6 +108,29 @@ class RequestCommandTest {
         .isEqualTo(1);
     assertThat(file).hasContent("an earlier id");
     assertThat(files()).containsOnly("id");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--id-file", "-classad"})
+  void warnsWhenItReplacesTheIdOfAClaimThatMayStillExist(String option) {
+    assertThat(cli.run("request", option, "f").err()).isEmpty();
+    ClaimId first = ids().get(0);
+
+    Exit second = cli.run("request", option, "f");
+    assertThat(second.status()).isZero();
+    assertThat(second.err())
+        .containsOnlyOnce("WARNING")
+        .contains("'" + first + "'")
+        .doesNotContain(first.reveal());
+    assertThat(ClaimId.read(folder.resolve("f"))).isIn(ids()).isNotEqualTo(first);
+
+    cli.run("release", "--id-file", "f").outOrFail();
+    assertThat(cli.run("request", option, "f").err()).isEmpty();
+
+    ClaimId elsewhere = ClaimId.read(folder.resolve("f"));
+    try (var other = StubStartd.start()) {
+      assertThat(cli.on(other).run("request", option, "f").err()).contains(elsewhere.toString());
+    }
   }
 
   @Test

@@ -22,7 +22,7 @@ final class AuthInterceptor implements ServerInterceptor {
   @Override
   public <Q, R> ServerCall.Listener<Q> interceptCall(
       ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
-    if (!showsToken(headers)) {
+    if (!hasToken(headers)) {
       return StatusMapper.refuse(
           call,
           Status.Code.UNAUTHENTICATED,
@@ -33,7 +33,7 @@ final class AuthInterceptor implements ServerInterceptor {
     return next.startCall(call, headers);
   }
 
-  private boolean showsToken(Metadata headers) {
+  private boolean hasToken(Metadata headers) {
     String value = headers.get(AUTHORIZATION);
     return value != null
         && value.regionMatches(true, 0, SCHEME, 0, SCHEME.length())

@@ -13,7 +13,7 @@ import java.util.Base64;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 
-/** The secret that every gRPC call must show. It only ever comes from a file. */
+/** The secret that every gRPC call must send. It always comes from a file. */
 public final class BearerToken {
   private static final int SHORTEST = 16;
   private static final int LONGEST = 1024;
@@ -31,7 +31,7 @@ public final class BearerToken {
     return Base64.getUrlEncoder().withoutPadding().encodeToString(random) + "\n";
   }
 
-  /** Reads a file that holds the token alone, and that not everybody may read or write. */
+  /** Reads a file that holds only the token. Other users must not be able to read or write it. */
   public static BearerToken read(Path file) {
     String text;
     try (InputStream in = Files.newInputStream(file)) {
@@ -49,12 +49,12 @@ public final class BearerToken {
               + SHORTEST
               + " to "
               + LONGEST
-              + " ASCII characters. Name a file that does not exist, to have a token made.");
+              + " ASCII characters. Name a file that does not exist, and a new token is written to it.");
     }
     return new BearerToken(text);
   }
 
-  /** Whether this is the token. The time taken depends on the length of the offer alone. */
+  /** Whether this is the token. The time taken depends only on the length of the argument. */
   boolean matches(String offered) {
     return MessageDigest.isEqual(offered.getBytes(ISO_8859_1), secret);
   }

@@ -11,7 +11,6 @@ import org.condorcod.CodClient;
 import org.condorcod.Target;
 import org.condorcod.Vacate;
 import org.condorcod.error.CodException;
-import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.proto.cod.v1.ActivateClaimRequest;
 import org.condorcod.proto.cod.v1.ActivateClaimResponse;
@@ -34,8 +33,8 @@ import org.condorcod.proto.cod.v1.WatchClaimRequest;
 import org.condorcod.proto.cod.v1.WatchClaimResponse;
 
 /**
- * The COD service of {@code cod.proto}, on top of the library. It has one target, and nothing that
- * a caller sends has a say in what is dialled.
+ * The COD service of {@code cod.proto}, on top of the library. It has one target, and connects
+ * nowhere else, whatever a caller sends.
  */
 final class CodService extends CodServiceGrpc.CodServiceImplBase {
   private final CodClient cod;
@@ -51,8 +50,8 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
   }
 
   /**
-   * Alone among the commands, this outlasts its caller. To hang up on a startd that has the request
-   * would leave a claim whose id nobody knows, so the grant is awaited and then released.
+   * Continues even if the caller has gone. Hanging up on the startd would leave a claim whose id
+   * nobody knows, so this waits for the grant and then releases the claim.
    */
   @Override
   public void requestClaim(
@@ -191,9 +190,11 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
       replies.onError(StatusMapper.status(e));
     } catch (RuntimeException e) {
       // Unlike a CodException's, its message may hold a key.
-      operator.accept(new CodException(Reason.REFUSED, "A call failed with " + e).getMessage());
+      operator.accept(ClaimId.hideKeys("A call failed with " + e));
       replies.onError(
-          Status.INTERNAL.withDescription("A fault in the server: see its log.").asException());
+          Status.INTERNAL
+              .withDescription("Internal error in the server. See its log.")
+              .asException());
     }
   }
 

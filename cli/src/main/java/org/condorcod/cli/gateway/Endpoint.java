@@ -10,7 +10,7 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.jspecify.annotations.Nullable;
 
-/** Where the server listens. There is none without TLS on any interface but loopback. */
+/** Where the server listens. TLS is required except on loopback. */
 public record Endpoint(InetSocketAddress address, @Nullable Tls tls) {
   /** The PEM files of the server's certificate chain and its private key. */
   public record Tls(Path certificates, Path key) {}
@@ -21,12 +21,11 @@ public record Endpoint(InetSocketAddress address, @Nullable Tls tls) {
           Reason.INVALID_ARGUMENT,
           "Listening on "
               + address.getHostString()
-              + " needs TLS, or the bearer token and claim keys would cross the network in the"
-              + " clear. Give --tls-cert and --tls-key, or listen on 127.0.0.1.");
+              + " needs TLS, or the bearer token and claim keys would cross the network unencrypted. Give --tls-cert and --tls-key, or listen on 127.0.0.1.");
     }
   }
 
-  /** Reads {@code HOST:PORT}, or a {@code PORT} on loopback. Port 0 is any free one. */
+  /** Reads {@code HOST:PORT}, or a {@code PORT} on loopback. Port 0 picks a free port. */
   public static Endpoint parse(String text, @Nullable Tls tls) {
     try {
       URI uri = new URI("//" + (text.contains(":") ? text : "127.0.0.1:" + text));

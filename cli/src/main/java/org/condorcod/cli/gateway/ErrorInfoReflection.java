@@ -12,7 +12,7 @@ import java.util.Objects;
 /**
  * Makes {@code ErrorInfo} known to reflection, so that tools such as grpcurl can show a failure's
  * reason. Reflection knows only what a service's file imports, and an import in our own files would
- * oblige everyone who compiles them to have Google's.
+ * force everyone who compiles them to have Google's files too.
  */
 final class ErrorInfoReflection {
   private ErrorInfoReflection() {}

@@ -17,9 +17,12 @@ import io.grpc.protobuf.services.HealthStatusManager;
 import io.grpc.protobuf.services.ProtoReflectionService;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.condorcod.error.CodException;
@@ -27,16 +30,23 @@ import org.condorcod.error.Reason;
 import org.condorcod.stub.StubStartd;
 import org.condorcod.stub.grpc.StubControlService;
 
-/** A running gRPC server: the given services, health and reflection, all behind a bearer token. */
+/**
+ * A running gRPC server: the given services, health and reflection, all behind a bearer token. It
+ * logs one line for each call to this class's {@link System.Logger}, at level INFO.
+ */
 public final class Gateway implements AutoCloseable {
   /**
-   * It logs a stack trace for each bad peer, and at fine levels every header. Held, to stay off.
+   * Turned off, since it logs a stack trace for each bad peer, and at fine levels every header. The
+   * reference keeps the setting from being garbage collected.
    */
   private static final Logger GRPC_LOG = Logger.getLogger("io.grpc");
 
   private final Endpoint endpoint;
   private final HealthStatusManager health = new HealthStatusManager();
   private final ExecutorService calls = Executors.newCachedThreadPool(threads("gateway-call"));
+  private final ScheduledThreadPoolExecutor timers =
+      new ScheduledThreadPoolExecutor(1, threads("gateway-timer"));
+  private final AsyncLog callLog;
   private final EventLoopGroup network;
   private final Server server;
 
@@ -46,7 +56,7 @@ public final class Gateway implements AutoCloseable {
    * @throws CodException if the address cannot be bound, or TLS cannot use its files
    */
   public static Gateway start(Endpoint endpoint, BearerToken token, Backend backend) {
-    return new Gateway(endpoint, token, ServerLimits.STANDARD, List.of(new CodService(backend)));
+    return new Gateway(endpoint, token, ServerLimits.STANDARD, backend, List.of(), Gateway::log);
   }
 
   /** Starts to serve, with the control service of that stub as well. */
@@ -56,13 +66,24 @@ public final class Gateway implements AutoCloseable {
         endpoint,
         token,
         ServerLimits.STANDARD,
-        List.of(new CodService(backend), new StubControlService(stub)));
+        backend,
+        List.of(new StubControlService(stub)),
+        Gateway::log);
   }
 
   Gateway(
-      Endpoint endpoint, BearerToken token, ServerLimits limits, List<BindableService> services) {
+      Endpoint endpoint,
+      BearerToken token,
+      ServerLimits limits,
+      Backend backend,
+      List<BindableService> otherServices,
+      Consumer<String> log) {
     GRPC_LOG.setLevel(Level.OFF);
     this.endpoint = endpoint;
+    callLog = new AsyncLog(log, threads("gateway-log"));
+    timers.setRemoveOnCancelPolicy(true);
+    List<BindableService> services = new ArrayList<>(otherServices);
+    services.add(new CodService(backend));
     NettyServerBuilder builder =
         NettyServerBuilder.forAddress(endpoint.address(), ServerTls.credentials(endpoint.tls()));
     network =
@@ -72,8 +93,10 @@ public final class Gateway implements AutoCloseable {
         .workerEventLoopGroup(network)
         .executor(calls)
         // The last one added runs first.
+        .intercept(new RequestTimeoutInterceptor(backend.timeout(), timers))
         .intercept(new CallLimitInterceptor(limits))
         .intercept(new AuthInterceptor(token))
+        .intercept(new CallLogInterceptor(callLog))
         .addService(health.getHealthService())
         .addService(ProtoReflectionServiceV1.newInstance())
         .addService(reflectionForOlderClients());
@@ -86,14 +109,14 @@ public final class Gateway implements AutoCloseable {
     try {
       server.start();
     } catch (IOException e) {
-      stopNetwork();
+      stopThreads();
       throw new CodException(
           Reason.INVALID_ADDRESS,
           "Cannot listen on "
               + endpoint.at(endpoint.address().getPort())
               + ": "
               + Throwables.getRootCause(e).getMessage()
-              + ". Choose another address or port; port 0 is any free one.",
+              + ". Choose another address or port; port 0 picks a free port.",
           e);
     }
   }
@@ -105,7 +128,7 @@ public final class Gateway implements AutoCloseable {
 
   /**
    * Gives calls a moment to finish, and cancels the rest. It then waits for their threads, since
-   * one may yet be granted a claim that it has to release.
+   * one may still be granted a claim that it has to release.
    */
   @Override
   public void close() {
@@ -120,7 +143,7 @@ public final class Gateway implements AutoCloseable {
       server.shutdownNow();
       Thread.currentThread().interrupt();
     } finally {
-      stopNetwork();
+      stopThreads();
     }
   }
 
@@ -143,8 +166,14 @@ public final class Gateway implements AutoCloseable {
     return ProtoReflectionService.newInstance();
   }
 
-  private void stopNetwork() {
+  private void stopThreads() {
     var unused = network.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
+    timers.shutdownNow();
+    callLog.close();
+  }
+
+  private static void log(String line) {
+    System.getLogger(Gateway.class.getName()).log(System.Logger.Level.INFO, line);
   }
 
   private static DefaultThreadFactory threads(String name) {

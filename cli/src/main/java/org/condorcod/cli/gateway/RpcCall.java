@@ -12,9 +12,12 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.jspecify.annotations.Nullable;
 
-/** The far end of one call, as the thread that serves the call sees it. */
+/** One gRPC call, for the thread that serves it: its deadline, cancellation and replies. */
 final class RpcCall<R> {
-  private static final Duration LONGEST_WAY_BACK = Duration.ofMillis(250);
+  static final String INCOMPLETE_REQUEST =
+      "The server timed out waiting for the rest of the request. Send it without pauses.";
+
+  private static final Duration MAX_REPLY_MARGIN = Duration.ofMillis(250);
   private static final Duration READINESS_POLL = Duration.ofMillis(5);
 
   private final ServerCallStreamObserver<R> replies;
@@ -32,9 +35,9 @@ final class RpcCall<R> {
         deadline == null
             ? null
             : deadline.offset(
-                -Math.min(deadline.timeRemaining(NANOSECONDS) / 10, LONGEST_WAY_BACK.toNanos()),
+                -Math.min(deadline.timeRemaining(NANOSECONDS) / 10, MAX_REPLY_MARGIN.toNanos()),
                 NANOSECONDS);
-    // Without a handler, gRPC throws at whoever replies to a cancelled call.
+    // Without a handler, replying to a cancelled call throws.
     ifUndelivered(() -> {});
   }
 
@@ -58,7 +61,7 @@ final class RpcCall<R> {
     return left.compareTo(serverTimeout) < 0 ? left : serverTimeout;
   }
 
-  /** Has the action run, after the service's method, unless the whole reply went out. */
+  /** Runs the action after the service's method, unless the whole reply was sent. */
   void ifUndelivered(Runnable action) {
     replies.setOnCancelHandler(action);
   }
@@ -83,9 +86,9 @@ final class RpcCall<R> {
 
   /** Sends the next of many messages once there is room, so a slow reader fills no memory. */
   void stream(R message) {
-    Deadline patience = Deadline.after(serverTimeout.toMillis(), MILLISECONDS);
+    Deadline giveUp = Deadline.after(serverTimeout.toMillis(), MILLISECONDS);
     while (!replies.isReady()) {
-      if (patience.isExpired()) {
+      if (giveUp.isExpired()) {
         throw new CodException(
             Reason.TIMEOUT, "The caller has stopped reading the stream. Read it, or cancel it.");
       }
@@ -107,7 +110,7 @@ final class RpcCall<R> {
     interruptible = thread;
   }
 
-  /** Under the lock, so that it cannot strike the thread once that serves another call. */
+  /** Under the lock, so that it cannot interrupt the thread when it serves another call. */
   private synchronized void interrupt() {
     if (interruptible != null) {
       interruptible.interrupt();

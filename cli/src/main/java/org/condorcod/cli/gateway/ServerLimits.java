@@ -3,9 +3,9 @@ package org.condorcod.cli.gateway;
 import java.time.Duration;
 
 /**
- * The most that the server takes on.
+ * The server's limits.
  *
- * @param calls those under way at once, watchers aside
+ * @param calls calls in progress at once, not counting watchers
  * @param handshake how long a new connection may take to begin speaking HTTP/2
  * @param idle how long a connection may stay open with no call on it
  */

@@ -18,7 +18,10 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the server's PEM files, so that a wrong one fails the start and not each handshake. */
+/**
+ * Reads the server's PEM files, so that a bad file is reported at the start and not in each
+ * handshake.
+ */
 final class ServerTls {
   private static final int FILE_BYTES = 1 << 20;
 

@@ -16,10 +16,10 @@ import java.util.StringJoiner;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 
-/** Turns the library's failures, which hold no key, into gRPC's. */
+/** Converts the library's failures, which hold no key, to gRPC statuses. */
 final class StatusMapper {
   private static final String DOMAIN = "condorcod.org";
-  private static final Metadata.Key<String> REASON =
+  static final Metadata.Key<String> REASON =
       Metadata.Key.of("cod-reason", Metadata.ASCII_STRING_MARSHALLER);
 
   // Clients drop trailers of over 8 KiB, and the reason with them. These fit, however they are

@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.condorcod.cli.gateway.Rpc.assertFails;
 import static org.condorcod.testing.Await.PATIENCE;
 
+import io.grpc.CallOptions;
+import io.grpc.ClientCall;
 import io.grpc.ConnectivityState;
+import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.io.IOException;
@@ -17,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.condorcod.ClaimRequest;
@@ -25,6 +29,7 @@ import org.condorcod.Spread;
 import org.condorcod.Target;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.proto.cod.v1.CodServiceGrpc;
 import org.condorcod.proto.cod.v1.ListClaimsRequest;
 import org.condorcod.proto.cod.v1.RequestClaimRequest;
 import org.condorcod.stub.Fault;
@@ -32,6 +37,8 @@ import org.condorcod.stub.StubStartd;
 import org.condorcod.testing.Await;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ServerLimitsTest {
   private static final Duration FOR_EVER = Duration.ofHours(1);
@@ -78,6 +85,41 @@ class ServerLimitsTest {
       for (Future<?> request : held) {
         request.get();
       }
+      Await.until("room", () -> succeeds(gateway.rpc::list));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void halfSentCallsTimeOutAndFreeTheirPlaces(boolean withMessage) {
+    var limits = new ServerLimits(1024, 3, 1, 9, FOR_EVER, FOR_EVER);
+    Target startd = Target.address(stub.address());
+    try (var gateway = new TestGateway(stub.client(), startd, Duration.ofSeconds(2), limits)) {
+      List<Status.Code> ends = new CopyOnWriteArrayList<>();
+      for (int i = 0; i < limits.calls(); i++) {
+        var call =
+            gateway
+                .rpc
+                .channel()
+                .newCall(CodServiceGrpc.getRequestClaimMethod(), CallOptions.DEFAULT);
+        call.start(
+            new ClientCall.Listener<>() {
+              @Override
+              public void onClose(Status status, Metadata trailers) {
+                ends.add(status.getCode());
+              }
+            },
+            new Metadata());
+        if (withMessage) {
+          call.sendMessage(RequestClaimRequest.getDefaultInstance());
+        }
+        // gRPC holds back a unary call's frames until something else flushes the connection.
+        Rpc.codeOf(gateway.rpc.anonymous()::list);
+      }
+
+      Await.until("the calls to end", () -> ends.size() == limits.calls());
+      assertThat(ends).containsOnly(DEADLINE_EXCEEDED);
+      assertThat(stub.claims()).isEmpty();
       Await.until("room", () -> succeeds(gateway.rpc::list));
     }
   }

@@ -15,6 +15,7 @@ import org.condorcod.testing.Await;
 /** A gateway in this process, on a free port of loopback, and a caller of it. */
 final class TestGateway implements AutoCloseable {
   final List<String> toldOperator = new CopyOnWriteArrayList<>();
+  final List<String> log = new CopyOnWriteArrayList<>();
   final String token = BearerToken.generate().strip();
   final Gateway server;
   final Rpc rpc;
@@ -30,8 +31,9 @@ final class TestGateway implements AutoCloseable {
 
   TestGateway(CodClient.Builder client, Target target, Duration timeout, ServerLimits limits) {
     cod = client.build();
-    var service = new CodService(new Backend(cod, target, timeout, toldOperator::add));
-    server = new Gateway(Endpoint.parse("0", null), bearer(token), limits, List.of(service));
+    var backend = new Backend(cod, target, timeout, toldOperator::add);
+    server =
+        new Gateway(Endpoint.parse("0", null), bearer(token), limits, backend, List.of(), log::add);
     rpc = Rpc.plain(server.address(), token);
   }
 

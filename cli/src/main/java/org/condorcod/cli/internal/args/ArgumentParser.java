@@ -10,7 +10,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** Runs Picocli over one subcommand's arguments, and words its complaints as the original did. */
+/** Parses one subcommand's arguments with Picocli, and reports errors in the original's words. */
 public final class ArgumentParser {
   private ArgumentParser() {}
 
@@ -23,11 +23,11 @@ public final class ArgumentParser {
     try {
       return new CommandLine(syntax.toParse(args)).parseArgs(args.toArray(new String[0]));
     } catch (ParameterException e) {
-      throw complaint(name + ": ", syntax, e);
+      throw usageError(name + ": ", syntax, e);
     }
   }
 
-  private static CommandFailure complaint(String prefix, Syntax syntax, ParameterException e) {
+  private static CommandFailure usageError(String prefix, Syntax syntax, ParameterException e) {
     if (e instanceof UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()) {
       return unknown(prefix, syntax, unmatched.getUnmatched().get(0));
     }
@@ -55,6 +55,7 @@ public final class ArgumentParser {
         .ifPresent(meant -> failure.advise("Did you mean '" + meant + "'?"));
     return arg.startsWith("-")
         ? failure
-        : failure.advise("It follows no option. If it is part of a value, put that in quotes.");
+        : failure.advise(
+            "No option comes before it. If it is part of a value, put that in quotes.");
   }
 }

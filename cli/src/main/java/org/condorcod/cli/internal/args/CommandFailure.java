@@ -19,26 +19,26 @@ public final class CommandFailure extends RuntimeException {
 
   private final CodException problem;
   private final @Nullable String headline;
-  private final boolean misuse;
+  private final boolean usageError;
   private String[] advice = {};
 
-  private CommandFailure(CodException problem, @Nullable String headline, boolean misuse) {
+  private CommandFailure(CodException problem, @Nullable String headline, boolean usageError) {
     super(problem);
     this.problem = problem;
     this.headline = headline;
-    this.misuse = misuse;
+    this.usageError = usageError;
   }
 
   public static CommandFailure of(CodException problem) {
     return new CommandFailure(problem, null, false);
   }
 
-  /** A failure for which the original had a line of its own. */
+  /** A failure that starts with a line of the original tool. */
   public static CommandFailure headed(String headline, CodException problem) {
     return new CommandFailure(problem, TerminalText.withoutKeys(headline), false);
   }
 
-  /** A file that could not be opened, in the original's words where the cause is a usual one. */
+  /** A file that could not be opened, with the original tool's line for the common causes. */
   public static CommandFailure ofFile(
       String name, @Nullable Throwable cause, CodException problem) {
     String errno =
@@ -50,7 +50,7 @@ public final class CommandFailure extends RuntimeException {
         : headed("ERROR: failed to open " + TerminalText.echo(name) + ": errno " + errno, problem);
   }
 
-  /** A command line that makes no sense. The usage follows it. */
+  /** An invalid command line. The usage is printed after it. */
   public static CommandFailure usage(String message) {
     return usage("ERROR: ", message);
   }
@@ -74,7 +74,7 @@ public final class CommandFailure extends RuntimeException {
   }
 
   public boolean isUsageError() {
-    return misuse;
+    return usageError;
   }
 
   public List<String> advice() {
@@ -98,7 +98,7 @@ public final class CommandFailure extends RuntimeException {
   public static List<String> claimsLeft(CodException problem) {
     List<String> lines = new ArrayList<>();
     for (String id : problem.claimsLeft()) {
-      lines.add("This claim may be left. If it is yours: condor_cod release -id '" + id + "'");
+      lines.add("This claim may still exist. If it is yours: condor_cod release -id '" + id + "'");
     }
     return lines;
   }

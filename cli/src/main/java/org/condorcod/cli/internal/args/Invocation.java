@@ -17,21 +17,33 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
 
-/** What a subcommand is given: its parsed arguments, and its surroundings. */
+/** One call of a subcommand: its parsed arguments, its environment and its signals. */
 public final class Invocation {
   private static final String UNITS = "smhd";
   private static final int[] UNIT_SECONDS = {1, 60, 3600, 86_400};
 
+  private final String subcommand;
   private final String name;
   private final ParseResult parsed;
   private final ProcessEnvironment shell;
   private final Signals signals;
 
-  public Invocation(String name, ParseResult parsed, ProcessEnvironment shell, Signals signals) {
+  public Invocation(
+      String subcommand,
+      String name,
+      ParseResult parsed,
+      ProcessEnvironment shell,
+      Signals signals) {
+    this.subcommand = subcommand;
     this.name = name;
     this.parsed = parsed;
     this.shell = shell;
     this.signals = signals;
+  }
+
+  /** The subcommand's name, such as {@code release}. */
+  public String subcommand() {
+    return subcommand;
   }
 
   /** The program and subcommand, as messages call them. */
@@ -94,7 +106,7 @@ public final class Invocation {
     try {
       return Optional.of(shell.directory().resolve(text));
     } catch (InvalidPathException e) {
-      throw badValue(option, "a file name that this system and locale can spell");
+      throw badValue(option, "a file name that is valid on this system and in this locale");
     }
   }
 
@@ -140,7 +152,7 @@ public final class Invocation {
     return Optional.of(Duration.ofSeconds(seconds));
   }
 
-  /** The number, or one below any range. */
+  /** The number. For other text, a value that is below every allowed range. */
   private static long wholeNumber(String text) {
     try {
       return Integer.parseInt(text);
@@ -155,7 +167,7 @@ public final class Invocation {
         option + " takes " + wanted + ", not " + TerminalText.echo(text(option).orElse("")) + ".");
   }
 
-  /** Refuses the first option beside any of the others. */
+  /** Fails if the first option is given together with any of the others. */
   public void refuseTogether(Option one, Option... others) {
     for (Option other : others) {
       if (has(one) && has(other)) {
@@ -164,7 +176,7 @@ public final class Invocation {
     }
   }
 
-  /** Refuses any of the others without the first option. */
+  /** Fails if any of the others is given without the first option. */
   public void refuseWithout(Option needed, Option... others) {
     for (Option other : others) {
       if (has(other) && !has(needed)) {

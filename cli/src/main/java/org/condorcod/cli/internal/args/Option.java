@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An option, spelled {@code --name}. One that the original tool had is also spelled {@code -name},
- * or any start of that which no other such option of the subcommand shares.
+ * or any prefix of that which is unique among the subcommand's original options.
  *
  * @param label what help calls its value; null if it takes none
  * @param help one or two sentences; empty to leave the option out of the help

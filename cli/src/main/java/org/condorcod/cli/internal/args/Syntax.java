@@ -90,7 +90,8 @@ public final class Syntax {
 
   /**
    * Picocli's model, for these arguments. Its own abbreviations would cover {@code --long} names
-   * too, and so let a later option break a script. Instead, each one in use becomes a further name.
+   * too, and so let a later option break a script. Instead, each abbreviation in use becomes an
+   * extra name.
    */
   CommandSpec toParse(List<String> args) {
     return model(args, String.class);

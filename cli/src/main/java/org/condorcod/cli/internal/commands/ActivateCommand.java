@@ -1,6 +1,7 @@
 package org.condorcod.cli.internal.commands;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.condorcod.Job;
 import org.condorcod.classad.Expr;
@@ -18,10 +19,10 @@ import org.condorcod.id.ClaimId;
 public final class ActivateCommand implements Subcommand {
   private static final Option KEYWORD =
       Option.value(
-              "keyword", "WORD", "The job that the startd's settings WORD_Cmd and so on define.")
+              "keyword", "WORD", "Run the job defined by the startd's settings WORD_Cmd and so on.")
           .fromOriginal();
   private static final Option JOB_AD =
-      Option.value("jobad", "FILE", "The job that this ClassAd describes; - for stdin.")
+      Option.value("jobad", "FILE", "Run the job in this ClassAd file; - for stdin.")
           .fromOriginal();
   private static final Option CLUSTER =
       Option.value("cluster", "N", "The first part of the job's id.").fromOriginal();
@@ -33,10 +34,11 @@ public final class ActivateCommand implements Subcommand {
     var syntax =
         new Syntax(
                 "-id ID (-keyword WORD | -jobad FILE) [OPTIONS]",
-                "Success means that the startd has launched the job. One that then cannot start"
-                    + " leaves the claim Idle; StarterUserLog in its ad gets the reason.")
+                "Success means that the startd has launched the job. If the program then cannot start, the claim becomes Idle again. To learn why, set StarterUserLog in the job ad.")
             .with(KEYWORD, JOB_AD, CLUSTER, PROC, LegacyOutput.PROXY)
-            .with(RequestOptions.REQUIREMENTS.withHelp("What the starter must offer."));
+            .with(
+                RequestOptions.REQUIREMENTS.withHelp(
+                    "An expression that the starter's ad must make true."));
     return ClaimCommandRunner.withCommonOptions(syntax)
         .example("condor_cod activate --id-file claim.id -keyword NAP")
         .example("echo '[Cmd = \"/bin/sleep\"; Arguments = \"60\"; Iwd = \"/tmp\"]' |")
@@ -48,10 +50,10 @@ public final class ActivateCommand implements Subcommand {
     if (IdOptions.readsStdin(call) && readsStdin(call)) {
       throw CommandFailure.usage("The id and the job ad cannot both come from stdin");
     }
-    ClaimId id = IdOptions.id(call);
+    List<ClaimId> ids = IdOptions.ids(call);
     Job job = job(call);
     return ClaimCommandRunner.run(
-        call, LegacyCommand.ACTIVATE, id, claim -> Optional.of(claim.activate(job)));
+        call, LegacyCommand.ACTIVATE, ids, claim -> Optional.of(claim.activate(job)));
   }
 
   private static boolean readsStdin(Invocation call) {
@@ -62,7 +64,7 @@ public final class ActivateCommand implements Subcommand {
     if (!call.has(KEYWORD) && !call.has(JOB_AD)) {
       throw CommandFailure.usage("You must specify -keyword or -jobad for " + call.name());
     }
-    // As in the original, what the ad says wins over the options.
+    // As in the original, the ad overrides the options.
     Job.Builder job =
         Job.builder()
             .id(

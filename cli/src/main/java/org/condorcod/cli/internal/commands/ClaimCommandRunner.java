@@ -3,6 +3,7 @@ package org.condorcod.cli.internal.commands;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.condorcod.Claim;
 import org.condorcod.ClaimKind;
 import org.condorcod.CodClient;
@@ -23,12 +24,10 @@ import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The course that each of the original's commands on a claim takes, from options to result lines.
- */
+/** Runs one of the original tool's commands on a claim, and prints the result. */
 final class ClaimCommandRunner {
   static final Option FORCE =
-      Option.flag("force", "Go on even if the id is of a batch claim, and its job is running.");
+      Option.flag("force", "Act even on a batch claim whose job is running.");
   static final Option FAST =
       Option.flag("fast", "Kill the job at once, with no TERM first.").fromOriginal();
 
@@ -53,7 +52,41 @@ final class ClaimCommandRunner {
     return call.has(FAST) ? Vacate.FAST : Vacate.GRACEFUL;
   }
 
-  static int run(Invocation call, LegacyCommand command, ClaimId id, Action action) {
+  /** The command on many claims at once. */
+  interface BulkAction {
+    List<ClaimResult> on(CodClient cod, List<Claim> claims);
+  }
+
+  static int run(Invocation call, LegacyCommand command, List<ClaimId> ids, Action action) {
+    if (ids.size() == 1) {
+      return runOne(call, command, ids.get(0), action);
+    }
+    Function<Claim, ClaimResult> one =
+        claim -> {
+          action.on(claim);
+          return ClaimResult.success(claim.id(), command.done() + " " + claim.id());
+        };
+    return runMany(call, ids, (cod, claims) -> ParallelClaims.each(claims, one));
+  }
+
+  static int runMany(Invocation call, List<ClaimId> ids, BulkAction action) {
+    if (call.has(LegacyOutput.CLASSAD)) {
+      throw CommandFailure.usage(
+          LegacyOutput.CLASSAD
+              + " takes the reply for one claim, but "
+              + ids.size()
+              + " ids were given");
+    }
+    try (CodClient cod = IdOptions.client(call)) {
+      List<Claim> claims = IdOptions.claims(call, cod, ids);
+      if (call.has(FORCE)) {
+        claims.forEach(Claim::evenIfBatchJobRuns);
+      }
+      return ClaimResult.print(call, action.on(cod, claims));
+    }
+  }
+
+  static int runOne(Invocation call, LegacyCommand command, ClaimId id, Action action) {
     try (PrivateFile file = call.privateFile(LegacyOutput.CLASSAD);
         CodClient cod = IdOptions.client(call)) {
       Claim claim = IdOptions.claim(call, cod, id);
@@ -66,7 +99,7 @@ final class ClaimCommandRunner {
                 || (e.reason() == Reason.WRONG_STATE && claim.kind() == ClaimKind.BATCH);
         throw isBatch ? BatchClaimHint.after(e, cod, claim) : CommandFailure.of(e);
       }
-      // The command has looked at the claim, so the handle knows its kind even if it is gone now.
+      // The command has queried the claim, so the handle knows its kind even if it is gone now.
       ClaimKind kind = reply.isPresent() ? claim.kind() : null;
       if (file != null && reply.isPresent()) {
         file.commit(LegacyOutput.text(List.of(reply.get())));

@@ -8,13 +8,13 @@ import java.util.stream.Stream;
 import org.condorcod.ClaimInfo;
 import org.condorcod.cli.internal.io.JsonObject;
 
-/** Claims as a table, or as JSON. Either way they are in order of startd, and oldest first. */
+/** Claims as a table, or as JSON. Both are sorted by startd, and then oldest first. */
 final class ClaimListFormatter {
-  // The id is last: it is as long as all the rest, and the easiest to cut off there.
+  // The id is last, because it is as long as all other columns together.
   private static final List<String> HEADINGS =
       List.of("SLOT", "OWNER", "STATE", "AGE", "JOB", "ID");
 
-  /** A longer cell shifts its own row, and does not pad every other. */
+  /** A longer cell shifts its own row, and does not widen the others. */
   private static final int WIDEST_COLUMN = 80;
 
   private ClaimListFormatter() {}

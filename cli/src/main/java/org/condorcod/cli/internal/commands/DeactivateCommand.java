@@ -14,7 +14,7 @@ public final class DeactivateCommand implements Subcommand {
     var syntax =
         new Syntax(
             "-id ID [OPTIONS]",
-            "Success means that all its processes are gone. The claim can then be activated again.");
+            "Success means that all the job's processes have ended. The claim can then be activated again.");
     return ClaimCommandRunner.withCommonOptions(syntax)
         .with(
             ClaimCommandRunner.FAST,
@@ -30,7 +30,7 @@ public final class DeactivateCommand implements Subcommand {
     return ClaimCommandRunner.run(
         call,
         LegacyCommand.DEACTIVATE,
-        IdOptions.id(call),
+        IdOptions.ids(call),
         claim -> Optional.of(claim.deactivate(ClaimCommandRunner.vacate(call))));
   }
 }

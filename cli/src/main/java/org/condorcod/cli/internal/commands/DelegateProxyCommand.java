@@ -3,6 +3,7 @@ package org.condorcod.cli.internal.commands;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.cli.internal.args.CommandFailure;
@@ -26,15 +27,14 @@ public final class DelegateProxyCommand implements Subcommand {
     var syntax =
         new Syntax(
             "-id ID [OPTIONS]",
-            "This is for old scripts. Every startd from HTCondor 9.0 on declines, and no proxy is"
-                + " sent to an older one, so it ends in a failure that says which it was.");
+            "This exists for old scripts, and always fails. Startds from HTCondor 9.0 on refuse proxies, and this tool sends none to older startds. The message says which case applies.");
     return ClaimCommandRunner.withCommonOptions(syntax.with(PROXY))
         .example("condor_cod delegate_proxy --id-file claim.id -x509proxy proxy.pem");
   }
 
   @Override
   public int run(Invocation call) {
-    ClaimId id = IdOptions.id(call);
+    List<ClaimId> ids = IdOptions.ids(call);
     Path proxy =
         call.path(PROXY)
             .or(
@@ -44,7 +44,7 @@ public final class DelegateProxyCommand implements Subcommand {
     return ClaimCommandRunner.run(
         call,
         LegacyCommand.DELEGATE_PROXY,
-        id,
+        ids,
         claim -> {
           claim.delegateProxy(proxy);
           return Optional.of(ClassAd.builder().build());

@@ -8,6 +8,7 @@ import org.condorcod.CodClient;
 import org.condorcod.Finding;
 import org.condorcod.Finding.Level;
 import org.condorcod.Target;
+import org.condorcod.cli.internal.args.Advice;
 import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.args.Subcommand;
 import org.condorcod.cli.internal.args.Syntax;
@@ -25,7 +26,7 @@ public final class DoctorCommand implements Subcommand {
   public Syntax syntax() {
     return new Syntax(
             "[OPTIONS]",
-            "It goes through configuration, route, authentication, identity, authorization and the"
+            "It checks the configuration, route, authentication, identity, authorization and the"
                 + " known faults of that startd's version. With no target it takes this machine's"
                 + " startd. It leaves no claim behind.")
         .with(TargetOptions.ALL)
@@ -36,14 +37,14 @@ public final class DoctorCommand implements Subcommand {
   @Override
   public int run(Invocation call) {
     List<Finding> findings = diagnose(call, TargetOptions.target(call).orElse(Target.local()));
-    boolean sound = findings.stream().noneMatch(finding -> finding.level() == Level.PROBLEM);
+    boolean healthy = findings.stream().noneMatch(finding -> finding.level() == Level.PROBLEM);
     if (call.json()) {
       List<JsonObject> each = findings.stream().map(DoctorCommand::json).toList();
-      call.out().print(JsonObject.ok(sound).put("findings", each).toString());
+      call.out().print(JsonObject.ok(healthy).put("findings", each).toString());
     } else {
       findings.forEach(finding -> show(call, finding));
     }
-    return sound ? 0 : 1;
+    return healthy ? 0 : 1;
   }
 
   private static List<Finding> diagnose(Invocation call, Target target) {
@@ -63,14 +64,14 @@ public final class DoctorCommand implements Subcommand {
         .put("step", finding.step().name())
         .put("level", finding.level().name())
         .put("found", finding.found())
-        .put("advice", finding.advice());
+        .put("advice", Advice.on(finding));
   }
 
   private static void show(Invocation call, Finding finding) {
     String level = finding.level().name();
     String step = finding.step().name().replace('_', ' ').toLowerCase(Locale.ROOT);
     String text =
-        step + ": " + finding.found() + finding.advice().map(next -> "\n-> " + next).orElse("");
+        step + ": " + finding.found() + Advice.on(finding).map(next -> "\n-> " + next).orElse("");
     boolean coloured = call.shell().showsColour(call.out());
     if (coloured) {
       call.out().draw("\033[" + colour(finding.level()) + "m" + level + "\033[0m");

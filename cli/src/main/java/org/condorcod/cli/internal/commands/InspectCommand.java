@@ -26,8 +26,19 @@ public final class InspectCommand implements Subcommand {
 
   @Override
   public int run(Invocation call) {
-    ClaimId id = IdOptions.id(call);
-    call.out().print(call.json() ? List.of(json(id).toString()) : lines(id));
+    List<ClaimId> ids = IdOptions.ids(call);
+    if (call.json()) {
+      List<JsonObject> each = ids.stream().map(InspectCommand::json).toList();
+      JsonObject all = ids.size() == 1 ? each.get(0) : JsonObject.ok(true).put("claims", each);
+      call.out().print(all.toString());
+    } else {
+      List<String> lines = new ArrayList<>();
+      for (ClaimId id : ids) {
+        lines.addAll(lines.isEmpty() ? List.of() : List.of(""));
+        lines.addAll(lines(id));
+      }
+      call.out().print(lines);
+    }
     return 0;
   }
 
@@ -92,10 +103,9 @@ public final class InspectCommand implements Subcommand {
               + " not a COD claim; 'condor_cod list' shows those.");
     } else if (id.isPublic()) {
       notes.add(
-          "This is the public form. Commands look the key up, if the claim is your COD claim.");
+          "This is the public form, without the key. If the claim is your COD claim, commands look up the key.");
     } else {
-      notes.add(
-          "It has the form of a COD claim's id: commands authenticate with your own credential.");
+      notes.add("It looks like a COD claim's id. Commands authenticate with your own credential.");
     }
     if (id.address().sharedPortId().isEmpty()) {
       notes.add("It has no sock=. If that port is shared, commands look up the startd behind it.");

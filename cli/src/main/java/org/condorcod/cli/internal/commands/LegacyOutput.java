@@ -10,10 +10,10 @@ import org.condorcod.id.DaemonAddress;
 /** What all the original tool's subcommands share: {@code -classad}, and the result lines. */
 final class LegacyOutput {
   static final Option CLASSAD =
-      Option.value("classad", "FILE", "Write the startd's reply to this file, for your eyes only.")
+      Option.value("classad", "FILE", "Write the startd's reply to this file, with mode 0600.")
           .fromOriginal();
 
-  /** The original takes it everywhere, and heeds it in {@code delegate_proxy}. */
+  /** The original accepts it everywhere, but uses it only in {@code delegate_proxy}. */
   static final Option PROXY = Option.value("x509proxy", "FILE", "").fromOriginal();
 
   private LegacyOutput() {}

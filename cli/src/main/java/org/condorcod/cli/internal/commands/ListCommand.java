@@ -17,14 +17,15 @@ import org.condorcod.cli.internal.options.TargetOptions;
 public final class ListCommand implements Subcommand {
   private static final Option MINE = Option.flag("mine", "Only your own claims.");
   private static final Option DIRECT =
-      Option.flag("direct", "Ask each startd, even in a large pool, whose collector lags.");
+      Option.flag(
+          "direct",
+          "Ask each startd, even in a large pool. The collector's data is some seconds old.");
 
   @Override
   public Syntax syntax() {
     return new Syntax(
             "[OPTIONS]",
-            "With no target it asks this machine's startd. The ids have no key, yet -id takes them"
-                + " from their owner. A claim's age is its time in its present state.")
+            "With no target it asks this machine's startd. The ids are shown without their keys, but their owner can pass them to -id. AGE is the time in the current state.")
         .with(TargetOptions.ALL)
         .with(MINE, FilterOptions.STATE, FilterOptions.OLDER_THAN, DIRECT)
         .with(ClientOptions.BASIC)

@@ -1,6 +1,5 @@
 package org.condorcod.cli.internal.commands;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.condorcod.Claim;
@@ -10,7 +9,6 @@ import org.condorcod.CodClient;
 import org.condorcod.Outcome;
 import org.condorcod.Vacate;
 import org.condorcod.classad.ClassAd;
-import org.condorcod.cli.internal.args.CommandFailure;
 import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.args.Option;
 import org.condorcod.cli.internal.args.Subcommand;
@@ -54,7 +52,7 @@ public final class ReleaseCommand implements Subcommand {
       return releaseAll(call);
     }
     return ClaimCommandRunner.run(
-        call, LegacyCommand.RELEASE, IdOptions.id(call), claim -> release(call, claim));
+        call, LegacyCommand.RELEASE, IdOptions.ids(call), claim -> release(call, claim));
   }
 
   private static Optional<ClassAd> release(Invocation call, Claim claim) {
@@ -66,27 +64,17 @@ public final class ReleaseCommand implements Subcommand {
     ClaimQuery query = FilterOptions.query(call);
     try (CodClient cod = ClientOptions.builder(call).build()) {
       if (call.has(DRY_RUN)) {
-        rehearse(call, cod.list(query.mine().direct()));
+        showDryRun(call, cod.list(query.mine().direct()));
         return 0;
       }
       List<Outcome> outcomes = cod.releaseAll(query, ClaimCommandRunner.vacate(call));
-      List<String> released = new ArrayList<>();
-      for (Outcome outcome : outcomes) {
-        if (outcome.failure().isEmpty()) {
-          released.add("Released " + outcome.id());
-        } else {
-          String prefix = "ERROR: cannot release " + outcome.id() + ": ";
-          call.err().remark(CommandFailure.explain(prefix, outcome.failure().get()));
-        }
-      }
-      call.out()
-          .print(call.json() ? List.of(OutcomeJson.json(outcomes, false).toString()) : released);
       remarkIfNone(call, outcomes);
-      return released.size() == outcomes.size() ? 0 : 1;
+      return ClaimResult.print(
+          call, outcomes.stream().map(each -> ClaimResult.of(each, "Released")).toList());
     }
   }
 
-  private static void rehearse(Invocation call, List<ClaimInfo> claims) {
+  private static void showDryRun(Invocation call, List<ClaimInfo> claims) {
     if (call.json()) {
       call.out()
           .print(JsonObject.ok(true).put("claims", ClaimListFormatter.json(claims)).toString());

@@ -1,9 +1,13 @@
 package org.condorcod.cli.internal.commands;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.condorcod.Claim;
 import org.condorcod.CodClient;
 import org.condorcod.LeaseListener;
@@ -25,7 +29,7 @@ public final class RenewCommand implements Subcommand {
       Option.value(
           "keep-alive",
           "LEASE",
-          "Go on renewing a lease of this length, until interrupted or the claim is gone.");
+          "Keep renewing a lease of this length, until interrupted or the claim is gone.");
 
   @Override
   public Syntax syntax() {
@@ -41,20 +45,27 @@ public final class RenewCommand implements Subcommand {
   public int run(Invocation call) {
     call.refuseTogether(KEEP_ALIVE, LegacyOutput.CLASSAD);
     Optional<Duration> lease = call.duration(KEEP_ALIVE);
-    ClaimId id = IdOptions.id(call);
+    List<ClaimId> ids = IdOptions.ids(call);
     if (lease.isEmpty()) {
       return ClaimCommandRunner.run(
-          call, LegacyCommand.RENEW, id, claim -> Optional.of(claim.renew()));
+          call, LegacyCommand.RENEW, ids, claim -> Optional.of(claim.renew()));
     }
+    return ids.size() == 1
+        ? keepOneAlive(call, ids.get(0), lease.get())
+        : ClaimCommandRunner.runMany(
+            call, ids, (cod, claims) -> keepAllAlive(call, claims, lease.get()));
+  }
+
+  private static int keepOneAlive(Invocation call, ClaimId id, Duration lease) {
     try (CodClient cod = IdOptions.client(call)) {
+      var watcher = new Watcher(call.err(), "", new CompletableFuture<>());
       Claim claim = IdOptions.claim(call, cod, id);
       claim.renew(); // so that a wrong address or credential fails now, not after a whole lease
-      var watcher = new Watcher(call.err(), new ArrayBlockingQueue<>(1));
-      claim.keepAlive(lease.get(), watcher);
+      claim.keepAlive(lease, watcher);
       call.err().remark("Renewing " + id + " until interrupted.");
-      throw watcher.end().take();
-    } catch (InterruptedException stopped) {
-      // This is how it is meant to end. The claim lives on for the rest of its lease.
+      if (completesBeforeInterrupt(watcher.end())) {
+        throw watcher.end().join();
+      }
     } catch (CodException e) {
       if (e.reason() != Reason.CANCELLED || !call.signals().stopRequested()) {
         throw e;
@@ -66,21 +77,78 @@ public final class RenewCommand implements Subcommand {
     return 0;
   }
 
-  private record Watcher(Output err, BlockingQueue<CodException> end) implements LeaseListener {
+  /** A claim that is lost does not stop the renewal of the others. */
+  private static List<ClaimResult> keepAllAlive(
+      Invocation call, List<Claim> claims, Duration lease) {
+    List<ClaimResult> first = ParallelClaims.each(claims, RenewCommand::renewOnce);
+    List<CompletableFuture<CodException>> ends = new ArrayList<>();
+    for (int i = 0; i < claims.size(); i++) {
+      Claim claim = claims.get(i);
+      var watcher = new Watcher(call.err(), claim.id() + ": ", new CompletableFuture<>());
+      first
+          .get(i)
+          .failure()
+          .ifPresentOrElse(
+              failure -> watcher.gone(claim.id(), failure), () -> claim.keepAlive(lease, watcher));
+      ends.add(watcher.end());
+    }
+    long renewing = ends.stream().filter(end -> !end.isDone()).count();
+    call.err()
+        .remark("Renewing " + renewing + " of " + claims.size() + " claims until interrupted.");
+    completesBeforeInterrupt(CompletableFuture.allOf(ends.toArray(CompletableFuture<?>[]::new)));
+    return IntStream.range(0, claims.size())
+        .mapToObj(
+            i ->
+                ends.get(i).isDone()
+                    ? ClaimResult.failure(claims.get(i).id(), ends.get(i).join())
+                    : first.get(i))
+        .toList();
+  }
+
+  private static ClaimResult renewOnce(Claim claim) {
+    claim.renew();
+    return ClaimResult.success(claim.id(), LegacyCommand.RENEW.done() + " " + claim.id());
+  }
+
+  /** An interrupt is the normal end. The claims then stay for the rest of their leases. */
+  private static boolean completesBeforeInterrupt(Future<?> end) {
+    try {
+      end.get();
+      return true;
+    } catch (InterruptedException stopped) {
+      return false;
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /**
+   * Reports on one claim's renewals.
+   *
+   * @param which names the claim if there are several, and is empty otherwise
+   */
+  private record Watcher(Output err, String which, CompletableFuture<CodException> end)
+      implements LeaseListener {
     @Override
     public void unreachable(ClaimId id, CodException cause) {
-      err.remark(
-          CommandFailure.explain("WARNING: renewal failed, and will be tried again: ", cause));
+      warn("renewal failed, and will be tried again: ", cause);
     }
 
     @Override
     public void recovered(ClaimId id) {
-      err.remark("The lease has been renewed again.");
+      err.remark(which + "The lease has been renewed again.");
     }
 
     @Override
     public void gone(ClaimId id, CodException cause) {
-      end.add(cause);
+      if (!which.isEmpty()) {
+        warn("no longer renewed: ", cause);
+      }
+      end.complete(cause);
+    }
+
+    private void warn(String what, CodException cause) {
+      err.remark(CommandFailure.explain("WARNING: " + which + what, cause));
     }
   }
 }

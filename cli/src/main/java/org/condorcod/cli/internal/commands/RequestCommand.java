@@ -32,9 +32,9 @@ public final class RequestCommand implements Subcommand {
   private static final Option QUIET = Option.flag("quiet", "Print the id alone.");
   private static final Option ID_FILE =
       IdOptions.ID_FILE.withHelp(
-          "Write the id to this file, for your eyes only, and print no key.");
+          "Write the id to this file, with mode 0600, and do not print its key.");
 
-  /** A grant that is on its way when a signal comes is better read and released than cut off. */
+  /** After a signal, how long to wait for a grant that is on its way, in order to release it. */
   private static final Duration LAST_REPLY = Duration.ofSeconds(2);
 
   @Override
@@ -60,7 +60,7 @@ public final class RequestCommand implements Subcommand {
       throw CommandFailure.usage(
           ID_FILE + " takes a file here. " + QUIET + " prints the id on stdout");
     }
-    Target target = TargetOptions.target(call).orElse(RequestOptions.usualTarget(call));
+    Target target = TargetOptions.target(call).orElse(RequestOptions.defaultTarget(call));
     ClaimRequest request = RequestOptions.request(call, target);
     if (call.has(RequestOptions.REQUIREMENTS)) {
       // True of every slot. The original added it, and the startd quotes it in a refusal.
@@ -71,6 +71,9 @@ public final class RequestCommand implements Subcommand {
         PrivateFile idFile = call.privateFile(ID_FILE);
         CodClient cod = ClientOptions.builder(call).build()) {
       List<Claim> claims = claim(call, cod, request);
+      var overwritten = new OverwrittenIds();
+      overwritten.note(idFile, call, ID_FILE);
+      overwritten.note(adFile, call, LegacyOutput.CLASSAD);
       try {
         deliver(call, claims, adFile, idFile);
       } catch (CodException undelivered) {
@@ -78,6 +81,10 @@ public final class RequestCommand implements Subcommand {
         retract(adFile);
         retract(idFile);
         throw ClaimRollback.release(claims, undelivered);
+      } finally {
+        if (isCommitted(idFile) || isCommitted(adFile)) {
+          overwritten.warn(call, cod, claims);
+        }
       }
     }
     return 0;
@@ -180,5 +187,9 @@ public final class RequestCommand implements Subcommand {
     if (file != null) {
       file.retract();
     }
+  }
+
+  private static boolean isCommitted(@Nullable PrivateFile file) {
+    return file != null && file.isCommitted();
   }
 }

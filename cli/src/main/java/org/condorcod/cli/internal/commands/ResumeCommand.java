@@ -11,7 +11,8 @@ import org.condorcod.cli.internal.options.IdOptions;
 public final class ResumeCommand implements Subcommand {
   @Override
   public Syntax syntax() {
-    var syntax = new Syntax("-id ID [OPTIONS]", "Success means that all its processes run again.");
+    var syntax =
+        new Syntax("-id ID [OPTIONS]", "Success means that all the job's processes run again.");
     return ClaimCommandRunner.withCommonOptions(syntax)
         .with(ClientOptions.NO_SECOND_CLAIM, ClaimCommandRunner.FORCE, LegacyOutput.PROXY)
         .example("condor_cod resume --id-file claim.id");
@@ -20,6 +21,6 @@ public final class ResumeCommand implements Subcommand {
   @Override
   public int run(Invocation call) {
     return ClaimCommandRunner.run(
-        call, LegacyCommand.RESUME, IdOptions.id(call), claim -> Optional.of(claim.resume()));
+        call, LegacyCommand.RESUME, IdOptions.ids(call), claim -> Optional.of(claim.resume()));
   }
 }

@@ -76,7 +76,7 @@ public final class RunCommand implements Subcommand {
             program);
       }
     }
-    Target target = TargetOptions.target(call).orElse(RequestOptions.usualTarget(call));
+    Target target = TargetOptions.target(call).orElse(RequestOptions.defaultTarget(call));
     try {
       return run(call, ClientOptions.builder(call), target, program);
     } catch (CodException e) {
@@ -101,7 +101,21 @@ public final class RunCommand implements Subcommand {
       status = status == 0 ? own : status;
     }
     if (call.json()) {
-      call.out().print(OutcomeJson.json(outcomes, true).put("exitStatus", status).toString());
+      call.out()
+          .print(
+              ClaimResult.json(
+                      outcomes.stream()
+                          .map(
+                              each ->
+                                  ClaimResult.of(each, "")
+                                      .with(
+                                          "exitStatus",
+                                          each.exitStatus().isPresent()
+                                              ? each.exitStatus().getAsInt()
+                                              : null))
+                          .toList())
+                  .put("exitStatus", status)
+                  .toString());
     }
     return status;
   }

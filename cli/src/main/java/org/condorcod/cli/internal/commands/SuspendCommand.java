@@ -12,7 +12,7 @@ public final class SuspendCommand implements Subcommand {
   @Override
   public Syntax syntax() {
     var syntax =
-        new Syntax("-id ID [OPTIONS]", "Success means that all its processes have stopped.");
+        new Syntax("-id ID [OPTIONS]", "Success means that all the job's processes have stopped.");
     return ClaimCommandRunner.withCommonOptions(syntax)
         .with(ClientOptions.NO_SECOND_CLAIM, ClaimCommandRunner.FORCE, LegacyOutput.PROXY)
         .example("condor_cod suspend --id-file claim.id");
@@ -21,6 +21,6 @@ public final class SuspendCommand implements Subcommand {
   @Override
   public int run(Invocation call) {
     return ClaimCommandRunner.run(
-        call, LegacyCommand.SUSPEND, IdOptions.id(call), claim -> Optional.of(claim.suspend()));
+        call, LegacyCommand.SUSPEND, IdOptions.ids(call), claim -> Optional.of(claim.suspend()));
   }
 }

@@ -1,8 +1,11 @@
 package org.condorcod.cli.internal.commands;
 
 import java.time.Duration;
+import java.util.Collections;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
+import org.condorcod.Claim;
 import org.condorcod.ClaimState;
 import org.condorcod.CodClient;
 import org.condorcod.cli.internal.args.Invocation;
@@ -17,12 +20,13 @@ import org.condorcod.id.ClaimId;
 
 /** {@code wait}. */
 public final class WaitCommand implements Subcommand {
+  private static final Duration ONE_QUERY = Duration.ofSeconds(1);
+
   @Override
   public Syntax syntax() {
     return new Syntax(
             "-id ID [--state STATE] [OPTIONS]",
-            "It prints the state that was reached. It fails if the claim goes, unless 'gone' is"
-                + " among the states.")
+            "It prints the state that was reached. It fails if the claim disappears, unless 'gone' is one of the states.")
         .with(
             FilterOptions.STATE.withHelp(
                 "Any of idle, running, suspended, vacating, killing and gone. The default is idle,"
@@ -36,19 +40,34 @@ public final class WaitCommand implements Subcommand {
 
   @Override
   public int run(Invocation call) {
-    Set<ClaimState> states =
+    Set<ClaimState> given =
         FilterOptions.states(call, EnumSet.range(ClaimState.IDLE, ClaimState.GONE));
+    Set<ClaimState> states = given.isEmpty() ? Set.of(ClaimState.IDLE) : given;
     Duration limit = ClientOptions.timeout(call).orElse(ClientOptions.FOR_EVER);
-    ClaimId id = IdOptions.id(call);
+    List<ClaimId> ids = IdOptions.ids(call);
+    if (ids.size() > 1) {
+      return ClaimCommandRunner.runMany(
+          call, ids, (cod, claims) -> awaitEach(claims, states, limit));
+    }
+    ClaimId id = ids.get(0);
     try (CodClient cod = IdOptions.client(call)) {
-      ClaimState reached =
-          IdOptions.claim(call, cod, id)
-              .await(states.isEmpty() ? Set.of(ClaimState.IDLE) : states, limit);
-      call.out()
-          .print(
-              String.valueOf(
-                  call.json() ? JsonObject.ok(true).put("id", id).put("state", reached) : reached));
+      ClaimState reached = IdOptions.claim(call, cod, id).await(states, limit);
+      JsonObject json = JsonObject.ok(true).put("id", id).put("state", reached);
+      call.out().print(call.json() ? json.toString() : reached.toString());
     }
     return 0;
+  }
+
+  /** The limit covers all claims together. One that had to queue still gets time for a query. */
+  private static List<ClaimResult> awaitEach(
+      List<Claim> claims, Set<ClaimState> states, Duration limit) {
+    long start = System.nanoTime();
+    return ParallelClaims.each(
+        claims,
+        claim -> {
+          Duration left = limit.minusNanos(System.nanoTime() - start);
+          ClaimState reached = claim.await(states, Collections.max(List.of(left, ONE_QUERY)));
+          return ClaimResult.success(claim.id(), reached + " " + claim.id()).with("state", reached);
+        });
   }
 }

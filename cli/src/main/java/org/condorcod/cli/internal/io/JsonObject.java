@@ -20,6 +20,11 @@ public final class JsonObject {
     return this;
   }
 
+  public JsonObject putAll(JsonObject other) {
+    members.merge(other.members);
+    return this;
+  }
+
   public static String of(@Nullable Object value) {
     if (value instanceof Optional<?> optional) {
       return of(optional.orElse(null));

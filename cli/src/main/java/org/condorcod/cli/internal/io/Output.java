@@ -14,7 +14,7 @@ import java.util.List;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 
-/** Standard output or error. Lines are stripped of their power over a terminal, and unbuffered. */
+/** Standard output or error. It is unbuffered, and escapes control characters in lines. */
 public final class Output {
   public static final int STDOUT = 1;
   public static final int STDERR = 2;
@@ -32,9 +32,9 @@ public final class Output {
     print(List.of(line));
   }
 
-  /** Prints a result in one piece. An interrupt ends the wait for a reader who never reads. */
+  /** Prints a result in one piece. An interrupt ends the wait if nobody reads it. */
   public void print(List<String> lines) {
-    boolean interruptedBefore = Thread.interrupted(); // which is no reason to withhold a result
+    boolean interruptedBefore = Thread.interrupted(); // the result is printed anyway
     try {
       write(joined(lines).getBytes(UTF_8));
     } catch (ClosedByInterruptException e) {
@@ -64,7 +64,7 @@ public final class Output {
     }
   }
 
-  /** Prints a remark, which is not worth failing for. */
+  /** Prints a message, and ignores write errors. */
   public void remark(String line) {
     remark(List.of(line));
   }
@@ -78,11 +78,11 @@ public final class Output {
     try {
       stream.write(text.getBytes(UTF_8));
     } catch (IOException ignored) {
-      // There is nowhere left to say so.
+      // There is no other stream to report it on.
     }
   }
 
-  /** The bytes beneath, for a job's own output. */
+  /** The underlying stream, for a job's own output. */
   public OutputStream stream() {
     return stream;
   }

@@ -17,6 +17,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
 import java.util.Set;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
@@ -24,11 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A file for a key: it appears whole or not at all, and only its owner can read it. It is prepared
- * before anything is claimed, so that a bad path costs nothing. A device or pipe is just written
+ * before anything is claimed, so that a bad path loses no claim. A device or pipe is just written
  * to.
  */
 public final class PrivateFile implements AutoCloseable {
-  private static final int MOST_LINKS = 40;
+  private static final int MAX_LINKS = 40;
 
   private final Path target;
   private final @Nullable Path draft;
@@ -45,9 +46,7 @@ public final class PrivateFile implements AutoCloseable {
   public static PrivateFile prepare(Path path) {
     try {
       Path target = path.toAbsolutePath();
-      for (int i = 0;
-          i < MOST_LINKS && !isDescriptor(target) && Files.isSymbolicLink(target);
-          i++) {
+      for (int i = 0; i < MAX_LINKS && !isDescriptor(target) && Files.isSymbolicLink(target); i++) {
         target = target.resolveSibling(Files.readSymbolicLink(target));
       }
       boolean exists = Files.exists(target);
@@ -82,6 +81,11 @@ public final class PrivateFile implements AutoCloseable {
     return FileChannel.open(file, Set.of(CREATE_NEW, WRITE), ownerOnly);
   }
 
+  /** The existing file that a commit would replace, if any. */
+  public Optional<Path> replaces() {
+    return draft != null && Files.exists(target) ? Optional.of(target) : Optional.empty();
+  }
+
   /** Writes the text, and puts the file in place. */
   public void commit(String text) {
     try {
@@ -100,7 +104,11 @@ public final class PrivateFile implements AutoCloseable {
     }
   }
 
-  /** Takes back a commit, because what the file says has ceased to be true. */
+  public boolean isCommitted() {
+    return committed;
+  }
+
+  /** Deletes the committed file, because its content is no longer true. */
   public void retract() {
     if (committed) {
       delete(target);
@@ -112,7 +120,7 @@ public final class PrivateFile implements AutoCloseable {
     try {
       channel.close();
     } catch (IOException ignored) {
-      // It holds nothing that is wanted: a commit closes it itself.
+      // Nothing is lost: a commit closes the channel itself.
     }
     if (draft != null && !committed) {
       delete(draft);

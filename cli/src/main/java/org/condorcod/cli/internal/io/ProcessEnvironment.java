@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What a run of the command inherits from whoever started it.
+ * What the command inherits from its parent process.
  *
  * @param program the name that it was started by, such as {@code condor_cod_release}
  * @param directory what relative paths start from
@@ -39,7 +39,7 @@ public record ProcessEnvironment(
     return value == null || value.isEmpty() ? Optional.empty() : Optional.of(value);
   }
 
-  /** Whether someone watches this stream, on a terminal that can redraw a line. */
+  /** Whether this stream is a terminal that can redraw a line. */
   public boolean isInteractive(Output stream) {
     return !"dumb".equals(environment.get("TERM")) && stream.isTerminal();
   }

@@ -6,18 +6,19 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Turns INT, TERM and HUP into an interrupt of the working thread, and holds the process until that
- * thread has cleaned up. The exit status is then 128 + the signal, unless the work succeeded.
+ * Turns INT, TERM and HUP into an interrupt of the working thread, and keeps the process alive
+ * until that thread has cleaned up. The exit status is then 128 + the signal, unless the work
+ * succeeded.
  */
 public final class Signals implements Runnable {
-  /** Calls end by their own deadlines. This bounds a write to a pipe that nobody reads. */
+  /** Calls end by their own deadlines. This limits a write to a pipe that nobody reads. */
   private static final Duration LONGEST_CLEANUP = Duration.ofMinutes(5);
 
   private final Thread worker = Thread.currentThread();
   private final CountDownLatch finished = new CountDownLatch(1);
   private volatile Duration delay = Duration.ZERO;
   private boolean received;
-  private boolean heeded;
+  private boolean noticed;
   private volatile int status = 1;
 
   private Signals() {}
@@ -34,15 +35,15 @@ public final class Signals implements Runnable {
     return new Signals();
   }
 
-  /** Has the interrupt come this much later than the signal, so that a reply on its way is read. */
+  /** Delays the interrupt after a signal, so that a reply that is on its way can be read. */
   public void delayInterrupt(Duration by) {
     delay = by;
   }
 
   /** Whether the command has been told to stop. If so, no interrupt will disturb its clean-up. */
   public synchronized boolean stopRequested() {
-    heeded |= Thread.interrupted() || received;
-    return heeded;
+    noticed |= Thread.interrupted() || received;
+    return noticed;
   }
 
   /** Blocks until the command is told to stop. */
@@ -68,18 +69,18 @@ public final class Signals implements Runnable {
     }
     try {
       if (!finished.await(delay.toMillis(), TimeUnit.MILLISECONDS)) {
-        interruptUnlessHeeded();
+        interruptUnlessNoticed();
       }
       if (finished.await(LONGEST_CLEANUP.toMillis(), TimeUnit.MILLISECONDS) && status == 0) {
-        Runtime.getRuntime().halt(0); // or a script would take a claim that it holds for a failure
+        Runtime.getRuntime().halt(0); // or a script would see a failure although it holds a claim
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
   }
 
-  private synchronized void interruptUnlessHeeded() {
-    if (!heeded) {
+  private synchronized void interruptUnlessNoticed() {
+    if (!noticed) {
       worker.interrupt();
     }
   }

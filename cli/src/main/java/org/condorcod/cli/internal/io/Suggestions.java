@@ -10,18 +10,21 @@ public final class Suggestions {
 
   private Suggestions() {}
 
-  /** The name that was probably meant: one that starts with the word, or is a slip or two away. */
+  /**
+   * The name that was probably meant: one that starts with the word, or differs by one or two
+   * edits.
+   */
   public static Optional<String> closest(String word, Collection<String> names) {
     String typed = bare(word);
     String best = null;
     int least = typed.length() < 5 ? 2 : 3;
     for (String name : names) {
       if (typed.length() > 1 && typed.length() < LONGEST_WORD) {
-        int slips = distance(typed, bare(name));
-        slips = bare(name).startsWith(typed) ? Math.min(slips, 1) : slips;
-        if (slips < least) {
+        int edits = distance(typed, bare(name));
+        edits = bare(name).startsWith(typed) ? Math.min(edits, 1) : edits;
+        if (edits < least) {
           best = name;
-          least = slips;
+          least = edits;
         }
       }
     }

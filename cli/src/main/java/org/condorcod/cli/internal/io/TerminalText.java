@@ -1,15 +1,14 @@
 package org.condorcod.cli.internal.io;
 
-import org.condorcod.error.CodException;
-import org.condorcod.error.Reason;
+import org.condorcod.id.ClaimId;
 
-/** Makes other people's text fit to show. */
+/** Makes text from users and daemons safe to show on a terminal. */
 public final class TerminalText {
   private static final int LONGEST_ECHO = 200;
 
   private TerminalText() {}
 
-  /** The line, with each character that could steer a terminal or fake a line spelled out. */
+  /** The line, with escapes for each character that could control a terminal or fake a line. */
   public static String printable(String line) {
     var shown = new StringBuilder(line.length());
     for (int i = 0; i < line.length(); i++) {
@@ -30,7 +29,7 @@ public final class TerminalText {
 
   /** The text, with ids in their public form and tokens unsigned, as in the library's errors. */
   public static String withoutKeys(String text) {
-    return new CodException(Reason.INVALID_ARGUMENT, text).getMessage();
+    return ClaimId.hideKeys(text);
   }
 
   /** An argument, quoted for an error. A shell may have split a key from its id, so hide it too. */

@@ -12,32 +12,31 @@ import org.condorcod.cli.internal.io.ProcessEnvironment;
 /** The options that set up the library's client. */
 public final class ClientOptions {
   public static final Option TIMEOUT =
-      Option.value(
-              "timeout", "TIME", "Give up after this long: 30 seconds by default, 0 for never.")
+      Option.value("timeout", "TIME", "Give up after this long; 0 for never. Default: 30s.")
           .fromOriginal();
   public static final Option TOKEN =
       Option.value(
           "token", "FILE", "Authenticate with the IDTOKEN in this file, and nothing else.");
   public static final Option GRACE =
-      Option.value("grace", "TIME", "A job's time between TERM and KILL: 10 seconds by default.");
+      Option.value("grace", "TIME", "How long a job gets between TERM and KILL. Default: 10s.");
   public static final Option NO_SECOND_CLAIM =
       Option.flag(
           "no-second-claim",
-          "Where the startd cannot signal a job, fail instead of doing so through a second claim.");
+          "If the startd cannot signal a job, fail. Default: signal it through a second claim.");
 
   /** For any subcommand that talks to a daemon. */
   public static final List<Option> BASIC = List.of(TIMEOUT, TOKEN);
 
-  /** For one that may end a job. */
+  /** For a subcommand that may end a job. */
   public static final List<Option> ALL = List.of(GRACE, NO_SECOND_CLAIM, TIMEOUT, TOKEN);
 
   public static final String SESSION_CACHE = "CONDOR_COD_SESSION_CACHE";
   public static final Duration FOR_EVER = Duration.ofDays(3650);
-  private static final Duration USUAL_TIMEOUT = Duration.ofSeconds(30);
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
 
   private ClientOptions() {}
 
-  /** A builder with the user's configuration and kept sessions, and these options. */
+  /** A builder with the user's configuration and cached sessions, and these options. */
   public static CodClient.Builder builder(Invocation call) {
     CodClient.Builder client = CodClient.builder().environment(call.shell().environment());
     Optional<Path> sessions = sessionFolder(call.shell());
@@ -61,10 +60,10 @@ public final class ClientOptions {
     return client.signalJobs(!call.has(NO_SECOND_CLAIM));
   }
 
-  /** Unless it is given, it makes room for the grace period, which may take half of it at most. */
+  /** The default grows with --grace, because the grace period may use only half of the timeout. */
   public static Duration timeoutInForce(Invocation call) {
     Duration grace = call.duration(GRACE).orElse(Duration.ZERO);
-    return timeout(call).orElse(USUAL_TIMEOUT.plus(grace.multipliedBy(2)));
+    return timeout(call).orElse(DEFAULT_TIMEOUT.plus(grace.multipliedBy(2)));
   }
 
   public static Optional<Duration> timeout(Invocation call) {

@@ -18,7 +18,7 @@ public final class FilterOptions {
       Option.value(
           "state",
           "STATE[,...]",
-          "Only claims in such a state: idle, running, suspended, vacating or killing.");
+          "Only claims in one of these states: idle, running, suspended, vacating or killing.");
   public static final Option OLDER_THAN =
       Option.value(
           "older-than", "TIME", "Only claims that have been in their state for this long.");

@@ -1,5 +1,8 @@
 package org.condorcod.cli.internal.options;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +15,7 @@ import org.condorcod.cli.internal.args.Option;
 import org.condorcod.error.CodException;
 import org.condorcod.id.ClaimId;
 
-/** The options that say which claim. */
+/** The options that select claims by id. */
 public final class IdOptions {
   public static final String VARIABLE = "CONDOR_COD_ID";
   public static final Option ID =
@@ -23,7 +26,8 @@ public final class IdOptions {
                   + " The default is $CONDOR_COD_ID.")
           .fromOriginal();
   public static final Option ID_FILE =
-      Option.value("id-file", "FILE", "Read the id from this file, which keeps it out of ps.");
+      Option.value(
+          "id-file", "FILE", "Read one or more ids from this file. This keeps keys out of ps.");
   public static final List<Option> ALL = List.of(ID, ID_FILE);
 
   private IdOptions() {}
@@ -32,21 +36,27 @@ public final class IdOptions {
     return call.text(ID).orElse("").equals("-") || call.text(ID_FILE).orElse("").equals("-");
   }
 
-  public static ClaimId id(Invocation call) {
+  /** Whether an option gives an id. The variable does not count. */
+  public static boolean isGiven(Invocation call) {
+    return call.has(ID) || call.has(ID_FILE);
+  }
+
+  /** The ids that the call gives: at least one. */
+  public static List<ClaimId> ids(Invocation call) {
     call.refuseTogether(ID, ID_FILE);
     if (readsStdin(call)) {
-      return ClaimId.read(call.shell().in(), "standard input");
+      return ClaimId.readAll(call.shell().in(), "standard input");
     }
     if (call.has(ID_FILE)) {
-      return ClaimId.read(call.path(ID_FILE).orElseThrow());
+      return ClaimId.readAll(call.path(ID_FILE).orElseThrow());
     }
     if (call.has(ID)) {
       String text = call.text(ID).orElseThrow();
       if (isFile(call, text)) {
-        return ClaimId.read(call.path(ID).orElseThrow());
+        return ClaimId.readAll(call.path(ID).orElseThrow());
       }
       return text.contains("#") || text.isEmpty()
-          ? ClaimId.parse(text)
+          ? parse(text)
           : parse(text, "Nor is there a file of that name.");
     }
     Optional<String> inherited = call.shell().variable(VARIABLE);
@@ -57,15 +67,24 @@ public final class IdOptions {
     return parse(inherited.get(), "That id came from $" + VARIABLE + ".");
   }
 
-  private static ClaimId parse(String text, String hint) {
+  /** The output of {@code request --count N --quiet} has one id on each line. */
+  private static List<ClaimId> parse(String text) {
+    List<String> lines = text.lines().filter(line -> !line.isBlank()).toList();
+    boolean several = lines.size() > 1 && lines.stream().allMatch(line -> line.startsWith("<"));
+    return several
+        ? ClaimId.readAll(new ByteArrayInputStream(text.getBytes(UTF_8)), "the list of ids")
+        : List.of(ClaimId.parse(text));
+  }
+
+  private static List<ClaimId> parse(String text, String hint) {
     try {
-      return ClaimId.parse(text);
+      return parse(text);
     } catch (CodException e) {
       throw CommandFailure.of(e).advise(hint);
     }
   }
 
-  /** No id is without a '#', so a file's name cannot be taken for one. */
+  /** Every id has a '#', so text without one may be a file name. */
   private static boolean isFile(Invocation call, String text) {
     if (text.isEmpty() || text.contains("#")) {
       return false;
@@ -76,8 +95,9 @@ public final class IdOptions {
   }
 
   /**
-   * Makes a client for commands on one claim. With {@code -pool} alone, that pool is just the place
-   * to ask if the id's own address falls short: a collector that is down or lags stops nothing.
+   * Makes a client for commands that take an id. With {@code -pool} alone, the collector is asked
+   * only if the id's own address is not enough. So a collector that is down or out of date does no
+   * harm.
    */
   public static CodClient client(Invocation call) {
     CodClient.Builder client = ClientOptions.builder(call);
@@ -94,5 +114,9 @@ public final class IdOptions {
 
   public static boolean namesStartd(Invocation call) {
     return call.has(TargetOptions.ADDRESS) || call.has(TargetOptions.NAME);
+  }
+
+  public static List<Claim> claims(Invocation call, CodClient cod, List<ClaimId> ids) {
+    return ids.stream().map(id -> claim(call, cod, id)).toList();
   }
 }

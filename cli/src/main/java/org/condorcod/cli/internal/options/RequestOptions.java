@@ -19,21 +19,21 @@ public final class RequestOptions {
       Option.value("requirements", "EXPR", "Only a slot whose ad makes this expression true.")
           .fromOriginal();
   public static final Option LEASE =
-      Option.value("lease", "TIME", "The startd ends the claim if it is not renewed for this long.")
+      Option.value("lease", "TIME", "The claim expires if it is not renewed for this long.")
           .fromOriginal();
   public static final Option COUNT =
       Option.value(
           "count",
           "N",
-          "Make N claims over the matching slots, or none at all. With no target, it uses the"
+          "Make N claims, spread over the matching slots, or none at all. With no target, it uses the"
               + " configured pool.");
   public static final Option AT_LEAST =
-      Option.value("at-least", "N", "With --count: settle for as few as N claims.");
+      Option.value("at-least", "N", "With --count: succeed with as few as N claims.");
 
   private RequestOptions() {}
 
   /** The target of a call that names none. */
-  public static Target usualTarget(Invocation call) {
+  public static Target defaultTarget(Invocation call) {
     return call.has(COUNT) ? Target.pool() : Target.local();
   }
 

@@ -11,7 +11,7 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 
-/** The options that say which startd, or which pool. */
+/** The options that select a startd or a pool. */
 public final class TargetOptions {
   public static final Option ADDRESS =
       Option.value("address", "ADDRESS", "The startd at this address: '<host:port>', or in full.")
@@ -20,7 +20,10 @@ public final class TargetOptions {
       Option.value("name", "NAME", "The startd on this host, or one slot: slot2@host.")
           .fromOriginal();
   public static final Option POOL =
-      Option.value("pool", "HOST[:PORT]", "The collector to ask. Alone, it means that whole pool.")
+      Option.value(
+              "pool",
+              "HOST[:PORT]",
+              "The collector to ask. Without -name or -address, the whole pool.")
           .fromOriginal();
   public static final List<Option> ALL = List.of(ADDRESS, NAME, POOL);
 

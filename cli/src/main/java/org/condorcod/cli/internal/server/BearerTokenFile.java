@@ -16,7 +16,7 @@ final class BearerTokenFile implements AutoCloseable {
       Option.value(
           "bearer-token-file",
           "FILE",
-          "The token that gRPC calls must show. A missing FILE is made, for its owner alone."
+          "The token that gRPC calls must send. If FILE is missing, it is created with mode 0600."
               + " Default: a temporary file, named on stderr.");
 
   private final Path path;
@@ -27,7 +27,7 @@ final class BearerTokenFile implements AutoCloseable {
     this.temporary = temporary;
   }
 
-  /** The file that the option names, or a temporary one. If it is not there, it is made. */
+  /** The file that the option names, or a temporary one. It is created if it is missing. */
   static BearerTokenFile open(Invocation call) {
     Path path = call.path(OPTION).orElseGet(BearerTokenFile::temporaryName);
     if (!Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
@@ -53,7 +53,7 @@ final class BearerTokenFile implements AutoCloseable {
         Files.deleteIfExists(path);
       }
     } catch (IOException ignored) {
-      // The token opens nothing any more.
+      // The server has stopped, so the token is useless.
     }
   }
 

@@ -21,7 +21,7 @@ public final class ServeCommand implements Subcommand {
       Option.value(
           "listen",
           "[HOST:]PORT",
-          "Where to listen; port 0 is any free one. Any interface but loopback needs TLS. Default: "
+          "Where to listen; port 0 picks a free port. TLS is required except on loopback. Default: "
               + DEFAULT_ADDRESS
               + ".");
   private static final Option TLS_CERT =
@@ -33,9 +33,7 @@ public final class ServeCommand implements Subcommand {
   public Syntax syntax() {
     return new Syntax(
             "[target] [options]",
-            "It prints its address and runs until interrupted. Whoever shows the bearer token acts"
-                + " with your HTCondor credentials, on the target alone: by default, the local"
-                + " startd. Claims outlive the server.")
+            "It prints its address and runs until interrupted. Anyone with the bearer token acts with your HTCondor credentials, but only on the target (by default, the local startd). Claims remain when the server stops. It logs each call on stderr.")
         .with(TargetOptions.ALL)
         .with(LISTEN, BearerTokenFile.OPTION, TLS_CERT, TLS_KEY)
         .with(ClientOptions.ALL)

@@ -28,13 +28,12 @@ public final class StubCommand implements Subcommand {
           "FILE",
           "Write an IDTOKEN for a client's --token. Its holder can run commands as you.");
   private static final Option TOKEN_USER =
-      Option.value("token-user", "USER", "Whom that token names. Default: you.");
+      Option.value("token-user", "USER", "The user that the token is for. Default: you.");
   private static final Option GRPC =
       Option.value(
           "grpc",
           "PORT",
-          "Also offer the COD and the control service over gRPC, on this port of 127.0.0.1; 0 is"
-              + " any free one. The second line of output is their address.");
+          "Also offer the COD and the control service over gRPC, on this port of 127.0.0.1; 0 picks a free port. The second line of output is their address.");
 
   @Override
   public Syntax syntax() {

@@ -15,38 +15,38 @@ import org.condorcod.stub.Crypto;
 import org.condorcod.stub.Defect;
 import org.condorcod.stub.StubStartd;
 
-/** The options that say what kind of startd the stub plays. */
+/** The options that say what kind of startd the stub simulates. */
 final class StubOptions {
   private static final Option SLOTS = Option.value("slots", "N", "How many slots. Default: 2.");
   private static final Option PORT =
-      Option.value("port", "PORT", "The port on 127.0.0.1. Default: any free one.");
+      Option.value("port", "PORT", "The port on 127.0.0.1. Default: a free port.");
   private static final Option SHARED_PORT =
       Option.flag("shared-port", "Put a shared port in front, as most pools do.");
   private static final Option VERSION =
       Option.value(
-          "condor-version", "X.Y.Z", "The version to play. One before 9 has the manner of 8.8.");
+          "condor-version", "X.Y.Z", "The version to simulate. Versions before 9 behave like 8.8.");
   private static final Option KEYWORD =
       Option.value(
-          "keyword", "NAME=FILE", "Know the job ad in FILE by this keyword. May be repeated.");
+          "keyword", "NAME=FILE", "Define a keyword job from the ad in FILE. May be repeated.");
   private static final Option ATTRIBUTE =
       Option.value("attribute", "NAME=EXPR", "Set an attribute of every slot. May be repeated.");
   private static final Option COD_USERS =
-      Option.value("cod-users", "USER,...", "VALID_COD_USERS. Default: whoever can authenticate.");
+      Option.value("cod-users", "USER,...", "VALID_COD_USERS. Default: every authenticated user.");
   private static final Option CIPHER =
       Option.value(
           "cipher",
           "CIPHER",
-          "Offer only AES, BLOWFISH or 3DES; as in 3DES,no-encryption,no-integrity for less.");
+          "Offer only AES, BLOWFISH or 3DES; append ,no-encryption or ,no-integrity to turn those off.");
   private static final Option SESSION_IN_IDS =
       Option.value(
           "session-in-ids",
           "CIPHER",
-          "Hand out ids that carry a session, spelled as for --cipher.");
+          "Return ids that carry a security session. The value is as for --cipher.");
   private static final Option DEFECT =
       Option.value(
           "defect",
           "NAME",
-          "Share a fault of real startds: loses-jobs, ids-without-sock or hides-processes. May be"
+          "Simulate a bug of real startds: loses-jobs, ids-without-sock or hides-processes. May be"
               + " repeated.");
   private static final Option CLIENT_TIMEOUT =
       Option.value(

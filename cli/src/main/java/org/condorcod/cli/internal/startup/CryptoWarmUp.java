@@ -10,11 +10,11 @@ import org.bouncycastle.crypto.params.AEADParameters;
 import org.bouncycastle.crypto.params.KeyParameter;
 
 /**
- * Has a second core load and compile what is slow about a first connection, while the first reads
- * the arguments and the configuration. It works on zeros, and keeps no result.
+ * Loads the cipher and socket classes on a second thread, while the main thread reads the arguments
+ * and the configuration. It encrypts zeros, and discards the result.
  */
 public final class CryptoWarmUp extends Thread {
-  /** About a slot's ad. */
+  /** About the size of a slot's ad. */
   private static final int REPLY_BYTES = 8192;
 
   public CryptoWarmUp() {
@@ -25,7 +25,7 @@ public final class CryptoWarmUp extends Thread {
   @Override
   public void run() {
     if ("Linux".equals(System.getProperty("os.name"))) {
-      CryptoServicesRegistrar.setSecureRandom(new KernelRandom()); // It blinds ECDH with one.
+      CryptoServicesRegistrar.setSecureRandom(new KernelRandom()); // For ECDH blinding.
     }
     var gcm = GCMBlockCipher.newInstance(AESEngine.newInstance(), new BasicGCMMultiplier());
     gcm.init(true, new AEADParameters(new KeyParameter(new byte[32]), 128, new byte[16]));
@@ -33,7 +33,7 @@ public final class CryptoWarmUp extends Thread {
     try {
       SocketChannel.open().close();
     } catch (IOException ignored) {
-      // The command will meet the same trouble, if it matters, and report it.
+      // The command gets the same error if it needs a socket, and reports it.
     }
   }
 }

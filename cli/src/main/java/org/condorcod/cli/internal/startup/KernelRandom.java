@@ -6,8 +6,8 @@ import java.io.UncheckedIOException;
 import java.security.SecureRandom;
 
 /**
- * Linux's own generator. The JDK's reads the same device, but first starts the security providers,
- * which a short-lived process notices.
+ * Reads {@code /dev/urandom}. The JDK's generator reads the same device, but first starts the
+ * security providers, which slows down a short-lived process.
  */
 final class KernelRandom extends SecureRandom {
   private static final long serialVersionUID = 1L;

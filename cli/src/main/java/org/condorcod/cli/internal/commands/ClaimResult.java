@@ -1,0 +1,95 @@
+package org.condorcod.cli.internal.commands;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.condorcod.Outcome;
+import org.condorcod.cli.internal.args.Advice;
+import org.condorcod.cli.internal.args.CommandFailure;
+import org.condorcod.cli.internal.args.Invocation;
+import org.condorcod.cli.internal.io.JsonObject;
+import org.condorcod.error.CodException;
+import org.condorcod.id.ClaimId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a command did to one of many claims.
+ *
+ * @param line what to print if it succeeded
+ * @param details further keys for JSON
+ */
+record ClaimResult(ClaimId id, Optional<CodException> failure, String line, JsonObject details) {
+  static ClaimResult success(ClaimId id, String line) {
+    return new ClaimResult(id, Optional.empty(), line, new JsonObject());
+  }
+
+  static ClaimResult failure(ClaimId id, CodException problem) {
+    return new ClaimResult(id, Optional.of(problem), "", new JsonObject());
+  }
+
+  /**
+   * The result for an outcome of the library.
+   *
+   * @param done the word for success, such as "Released"
+   */
+  static ClaimResult of(Outcome outcome, String done) {
+    return new ClaimResult(
+        outcome.id(), outcome.failure(), done + " " + outcome.id(), new JsonObject());
+  }
+
+  ClaimResult with(String key, @Nullable Object value) {
+    return new ClaimResult(id, failure, line, new JsonObject().putAll(details).put(key, value));
+  }
+
+  /** Prints a line for each claim, or one JSON object for all. Returns the exit status. */
+  static int print(Invocation call, List<ClaimResult> results) {
+    List<String> lines = new ArrayList<>();
+    for (ClaimResult result : results) {
+      if (result.failure.isEmpty()) {
+        lines.add(result.line);
+      } else {
+        String action = call.subcommand().equals("wait") ? "wait for" : call.subcommand();
+        String prefix = "ERROR: cannot " + action + " " + result.id + ": ";
+        call.err().remark(CommandFailure.explain(prefix, result.failure.get()));
+      }
+    }
+    printAdvice(call, results);
+    call.out().print(call.json() ? List.of(json(results).toString()) : lines);
+    return lines.size() == results.size() ? 0 : 1;
+  }
+
+  /** Prints the advice for all failures, each line once. */
+  static void printAdvice(Invocation call, List<ClaimResult> results) {
+    Set<String> lines = new LinkedHashSet<>();
+    for (CodException failure : failures(results)) {
+      lines.addAll(Advice.after(call.subcommand(), failure));
+      lines.addAll(CommandFailure.claimsLeft(failure));
+    }
+    call.err().remark(List.copyOf(lines));
+  }
+
+  /** The whole fails if any claim does, and then has the keys of the first failure. */
+  static JsonObject json(List<ClaimResult> results) {
+    List<CodException> failures = failures(results);
+    List<String> left =
+        failures.stream().flatMap(failure -> failure.claimsLeft().stream()).toList();
+    List<JsonObject> claims =
+        results.stream()
+            .map(result -> json(result.failure).put("id", result.id).putAll(result.details))
+            .toList();
+    return json(failures.stream().findFirst().map(first -> first.withClaimsLeft(left)))
+        .put("claims", claims);
+  }
+
+  private static JsonObject json(Optional<CodException> failure) {
+    return failure
+        .map(problem -> CommandFailure.describe(JsonObject.ok(false), problem))
+        .orElse(JsonObject.ok(true));
+  }
+
+  private static List<CodException> failures(List<ClaimResult> results) {
+    return results.stream().flatMap(result -> result.failure.stream()).toList();
+  }
+}
