@@ -110,7 +110,7 @@ public final class StubStartd implements AutoCloseable {
    * follows the real rule: a COD job that starts or resumes suspends the batch job. It goes on when
    * a COD job ends or is suspended, and no other claim on the slot is running.
    *
-   * @param slot such as {@code slot1} or {@code slot1@localhost}
+   * @param slot such as {@code "slot1"} or {@code "slot1@localhost"}
    */
   public boolean isBatchJobSuspended(String slot) {
     Optional<Boolean> suspended = machine.startd.isBatchJobSuspended(slot);
