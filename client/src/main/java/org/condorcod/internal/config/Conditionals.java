@@ -134,7 +134,7 @@ final class Conditionals {
     if (wanted == null) {
       throw macros.invalid("write a version's test as 'if version >= 24.0'.");
     }
-    int order = Version.of(macros).compareWith(wanted);
+    int order = Version.of(macros.value("CONDOR_VERSION")).compareWith(wanted);
     boolean met =
         order == 0
             ? operator.isEmpty() || operator.contains("=")

@@ -62,7 +62,8 @@ final class Defaults {
       case "TRUST_DOMAIN_CAFILE" -> "$(ETC)/trust_domain_ca.pem";
       case "SEC_DEFAULT_AUTHENTICATION_METHODS" -> "FS,IDTOKENS,KERBEROS,SCITOKENS,SSL";
       case "SEC_DEFAULT_AUTHENTICATION_TIMEOUT" -> "20";
-      case "SEC_CLAIMTOBE_INCLUDE_DOMAIN" -> Version.of(macros).major() < 24 ? "false" : "true";
+      case "SEC_CLAIMTOBE_INCLUDE_DOMAIN" ->
+          Version.of(macros.value("CONDOR_VERSION")).major() < 24 ? "false" : "true";
       case "SEC_PASSWORD_DIRECTORY" -> "$(ETC)/passwords.d";
       case "SEC_PASSWORD_FILE" -> "$(SEC_PASSWORD_DIRECTORY)/POOL";
       case "SEC_TOKEN_POOL_SIGNING_KEY_FILE" -> "$(SEC_PASSWORD_FILE)";

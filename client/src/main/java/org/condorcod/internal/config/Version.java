@@ -9,9 +9,9 @@ record Version(int major, int minor, int patch) {
   private static final Version NEWEST_KNOWN = new Version(25, 14, 1);
   private static final String LIBRARY = "libcondor_utils_";
 
-  /** The version that the files are read as. */
-  static Version of(Macros macros) {
-    Version version = parse(macros.value("CONDOR_VERSION"));
+  /** The version that the files are read as, given the value of {@code CONDOR_VERSION}. */
+  static Version of(String setting) {
+    Version version = parse(setting);
     return version == null ? NEWEST_KNOWN : version;
   }
 

@@ -121,6 +121,16 @@ public final class Channel implements AutoCloseable {
     put(bytes.clone());
   }
 
+  /** Sends bytes outside any frame, between messages. Not for AES. The key stream continues. */
+  public void putUnframed(byte[] bytes) {
+    flush();
+    byte[] ours = bytes.clone();
+    if (encrypted && encryptor != null) {
+      encryptor.apply(ours, 0, ours.length);
+    }
+    transport.write(ours, ours.length, deadline);
+  }
+
   /** Adds an ad. */
   public void putAd(ClassAd ad) {
     Ads.write(this, ad, encryptor != null && !encrypted);
