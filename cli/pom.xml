@@ -17,6 +17,9 @@
   <properties>
     <!-- What bin/condor_cod runs. Quick and full builds both leave it here. -->
     <lib>${project.basedir}/target/lib</lib>
+    <!-- Docs and other data, laid out as in the archives. -->
+    <staged>${project.build.directory}/staged</staged>
+    <archive.name>condor_cod-${project.version}</archive.name>
     <picocli.version>4.7.7</picocli.version>
   </properties>
 
@@ -75,6 +78,19 @@
         <filtering>true</filtering>
       </resource>
     </resources>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.8.0</version>
+          <configuration>
+            <appendAssemblyId>false</appendAssemblyId>
+            <attach>false</attach>
+            <tarLongFileMode>posix</tarLongFileMode>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <!-- One small, unsigned jar for all but gRPC: it opens fast, and CDS skips signed classes. -->
@@ -120,6 +136,11 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>org.condorcod.cli.Main</mainClass>
                 </transformer>
+                <!-- Not in the published jar, where it would take over another program's logging. -->
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/services/java.lang.System$LoggerFinder</resource>
+                  <file>${project.basedir}/src/dist/LoggerFinder</file>
+                </transformer>
               </transformers>
             </configuration>
           </execution>
@@ -151,7 +172,7 @@
         <version>3.2.0</version>
         <executions>
           <execution>
-            <!-- Last, and by rename: the launcher takes a fresh jar for a finished build. -->
+            <!-- The jar is moved last: to the launcher, a new jar means that the build has finished. -->
             <id>finish</id>
             <phase>package</phase>
             <goals>
@@ -159,7 +180,8 @@
             </goals>
             <configuration>
               <target>
-                <java sourcefile="${project.basedir}/src/dist/TuneJar.java" fork="true" failonerror="true">
+                <java sourcefile="${project.basedir}/src/dist/UpgradePicocli.java" fork="true" failonerror="true"
+                      xmlns:unless="ant:unless" unless:set="picocli.unchanged">
                   <classpath refid="maven.plugin.classpath"/>
                   <classpath refid="maven.runtime.classpath"/>
                   <jvmarg line="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"/>
@@ -173,10 +195,19 @@
         <dependencies>
           <dependency>
             <groupId>org.ow2.asm</groupId>
-            <artifactId>asm-commons</artifactId>
+            <artifactId>asm</artifactId>
             <version>9.10.1</version>
           </dependency>
         </dependencies>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <project.version>${project.version}</project.version>
+            <published.jar>${project.build.directory}/${project.build.finalName}.jar</published.jar>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>
@@ -196,7 +227,7 @@
             <artifactId>maven-antrun-plugin</artifactId>
             <executions>
               <execution>
-                <id>manuals</id>
+                <id>stage</id>
                 <phase>prepare-package</phase>
                 <goals>
                   <goal>run</goal>
@@ -204,14 +235,32 @@
                 <configuration>
                   <target>
                     <delete dir="${project.build.directory}/asciidoc"/>
-                    <delete dir="${project.build.directory}/share"/>
+                    <delete dir="${staged}"/>
                     <java sourcefile="${project.basedir}/src/dist/Manuals.java" fork="true" failonerror="true">
                       <classpath refid="maven.runtime.classpath"/>
                       <classpath refid="maven.plugin.classpath"/>
                       <jvmarg line="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfile.encoding=UTF-8"/>
                       <arg file="${project.build.directory}/asciidoc"/>
-                      <arg file="${project.build.directory}/share"/>
+                      <arg file="${staged}/share"/>
                     </java>
+                    <copy todir="${staged}" encoding="UTF-8">
+                      <fileset dir="${project.basedir}/.." includes="README.md docs/*.md"/>
+                      <filterchain>
+                        <replacestring from="proto/src/main/protobuf" to="proto"/>
+                      </filterchain>
+                    </copy>
+                    <copy todir="${staged}">
+                      <fileset dir="${project.basedir}/.." includes="LICENSE python/condor_cod.py python/pyproject.toml"/>
+                      <fileset dir="${project.basedir}/src/dist" includes="NOTICE"/>
+                    </copy>
+                    <copy todir="${staged}/proto">
+                      <fileset dir="${project.basedir}/../proto/src/main/protobuf"/>
+                    </copy>
+                    <copy todir="${staged}/share/systemd" file="${project.basedir}/src/dist/condor_cod@.service"/>
+                    <unzip src="${org.bouncycastle:bcprov-jdk18on:jar}" dest="${staged}">
+                      <patternset includes="META-INF/LICENSE.md"/>
+                      <mergemapper to="LICENSE-bouncycastle.md"/>
+                    </unzip>
                   </target>
                 </configuration>
               </execution>
@@ -231,7 +280,6 @@
           </plugin>
           <plugin>
             <artifactId>maven-assembly-plugin</artifactId>
-            <version>3.8.0</version>
             <executions>
               <execution>
                 <phase>package</phase>
@@ -242,10 +290,7 @@
                   <descriptors>
                     <descriptor>src/dist/archive.xml</descriptor>
                   </descriptors>
-                  <finalName>condor_cod-${project.version}</finalName>
-                  <appendAssemblyId>false</appendAssemblyId>
-                  <attach>false</attach>
-                  <tarLongFileMode>posix</tarLongFileMode>
+                  <finalName>${archive.name}</finalName>
                 </configuration>
               </execution>
             </executions>
@@ -254,7 +299,71 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
               <systemPropertyVariables>
-                <archive>${project.build.directory}/condor_cod-${project.version}.tar.gz</archive>
+                <archive>${project.build.directory}/${archive.name}.tar.gz</archive>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- The tar.gz with its own Java runtime. It needs the profile above. -->
+      <id>linux-archive</id>
+      <activation>
+        <os>
+          <name>linux</name>
+        </os>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>runtime</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <exec executable="sh" failonerror="true">
+                      <arg file="${project.basedir}/src/dist/make-runtime"/>
+                      <arg file="${java.home}"/>
+                      <arg file="${lib}"/>
+                      <arg file="${project.build.directory}/runtime"/>
+                    </exec>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>linux</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/dist/linux-archive.xml</descriptor>
+                  </descriptors>
+                  <finalName>${archive.name}-linux-${os.arch}</finalName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <linux.archive>${project.build.directory}/${archive.name}-linux-${os.arch}.tar.gz</linux.archive>
               </systemPropertyVariables>
             </configuration>
           </plugin>

@@ -104,8 +104,17 @@
             <artifactId>protobuf-maven-plugin</artifactId>
             <executions>
               <execution>
-                <id>default</id>
-                <configuration>
+                <id>current</id>
+                <goals>
+                  <goal>generate</goal>
+                </goals>
+                <configuration combine.self="override">
+                  <protocVersion>${protobuf.version}</protocVersion>
+                  <javaEnabled>false</javaEnabled>
+                  <incrementalCompilation>false</incrementalCompilation>
+                  <failOnMissingTargets>false</failOnMissingTargets>
+                  <registerAsCompilationRoot>false</registerAsCompilationRoot>
+                  <outputDirectory>${project.build.directory}/current</outputDirectory>
                   <outputDescriptorFile>${project.build.directory}/current.binpb</outputDescriptorFile>
                 </configuration>
               </execution>
@@ -120,6 +129,7 @@
                     <sourceDirectory>${baseline}/protobuf</sourceDirectory>
                   </sourceDirectories>
                   <javaEnabled>false</javaEnabled>
+                  <incrementalCompilation>false</incrementalCompilation>
                   <failOnMissingTargets>false</failOnMissingTargets>
                   <registerAsCompilationRoot>false</registerAsCompilationRoot>
                   <outputDirectory>${project.build.directory}/baseline</outputDirectory>

@@ -12,7 +12,7 @@ import picocli.codegen.docgen.manpage.ManPageGenerator;
 
 /** Run by the build: writes the man pages and shell completion from the command's own model. */
 class Manuals {
-  /** Takes a folder for the AsciiDoc in between, and the archive's {@code share} folder. */
+  /** Takes a folder for temporary AsciiDoc files, and the archive's {@code share} folder. */
   public static void main(String[] args) throws IOException {
     File asciidoc = new File(args[0]);
     Path share = Path.of(args[1]);
@@ -26,7 +26,7 @@ class Manuals {
     File man1 = Files.createDirectories(share.resolve("man/man1")).toFile();
     try (Asciidoctor asciidoctor = Asciidoctor.Factory.create()) {
       for (File page : asciidoc.listFiles()) {
-        Files.writeString(page.toPath(), mendSynopsis(Files.readString(page.toPath())));
+        Files.writeString(page.toPath(), fixSynopsis(Files.readString(page.toPath())));
         asciidoctor.convertFile(
             page, Options.builder().backend("manpage").safe(SafeMode.UNSAFE).toDir(man1).build());
       }
@@ -34,7 +34,7 @@ class Manuals {
   }
 
   /** Picocli leaves terminal escapes in a custom synopsis, and AsciiDoc makes a dash of "--". */
-  private static String mendSynopsis(String page) {
+  private static String fixSynopsis(String page) {
     return page.replaceAll("\033\\[1m(.*)\033\\[21m\033\\[0m (.+)", "*$1* ++$2++");
   }
 }

@@ -1,45 +1,23 @@
 <?xml version="1.0" encoding="UTF-8"?>
+<!-- The archive for any system that has Java. -->
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>archive</id>
   <formats>
     <format>tar.gz</format>
   </formats>
-  <fileSets>
-    <fileSet>
-      <directory>${project.basedir}/../bin</directory>
+  <files>
+    <file>
+      <source>${project.basedir}/../bin/condor_cod.cmd</source>
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
-    </fileSet>
-    <fileSet>
-      <directory>${lib}</directory>
+    </file>
+    <file>
+      <source>${lib}/condor_cod.jar</source>
       <outputDirectory>lib</outputDirectory>
-      <includes>
-        <include>**/*.jar</include>
-      </includes>
       <fileMode>0644</fileMode>
-    </fileSet>
-    <fileSet>
-      <directory>${project.build.directory}/share</directory>
-      <outputDirectory>share</outputDirectory>
-      <fileMode>0644</fileMode>
-    </fileSet>
-    <fileSet>
-      <directory>${project.basedir}/..</directory>
-      <outputDirectory/>
-      <includes>
-        <include>LICENSE</include>
-        <include>README.md</include>
-        <include>docs/*.md</include>
-      </includes>
-      <fileMode>0644</fileMode>
-    </fileSet>
-    <fileSet>
-      <directory>${project.basedir}/src/dist</directory>
-      <outputDirectory/>
-      <includes>
-        <include>NOTICE</include>
-      </includes>
-      <fileMode>0644</fileMode>
-    </fileSet>
-  </fileSets>
+    </file>
+  </files>
+  <componentDescriptors>
+    <componentDescriptor>common.xml</componentDescriptor>
+  </componentDescriptors>
 </assembly>

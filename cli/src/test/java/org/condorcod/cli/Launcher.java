@@ -20,15 +20,15 @@ public record Launcher(Path script, Map<String, String> variables) {
     return at(Checkout.resolve("bin/condor_cod"));
   }
 
-  static Launcher at(Path script) {
+  public static Launcher at(Path script) {
     return new Launcher(script, Map.of("CONDOR_COD_CLASS_CACHE", CLASS_CACHE.toString()));
   }
 
-  Launcher with(String name, Object value) {
+  public Launcher with(String name, Object value) {
     return with(Map.of(name, value.toString()));
   }
 
-  Launcher with(Map<String, String> more) {
+  public Launcher with(Map<String, String> more) {
     Map<String, String> all = new HashMap<>(variables);
     all.putAll(more);
     return new Launcher(script, all);
@@ -41,8 +41,17 @@ public record Launcher(Path script, Map<String, String> variables) {
     return command;
   }
 
+  /** Prepares another program, which finds this launcher on its PATH. */
+  public ProcessBuilder onPathOf(String... program) {
+    ProcessBuilder command = command().command(program);
+    command
+        .environment()
+        .merge("PATH", script.getParent().toString(), (old, bin) -> bin + ":" + old);
+    return command;
+  }
+
   /** Runs it to its end, with time enough to build the checkout first. */
-  Exit run(String... args) {
+  public Exit run(String... args) {
     return Exit.of(command(args), Duration.ofMinutes(10));
   }
 
@@ -58,7 +67,7 @@ public record Launcher(Path script, Map<String, String> variables) {
   private boolean archiving() {
     Path cache = Path.of(variables.get("CONDOR_COD_CLASS_CACHE"));
     try (Stream<Path> files = Files.walk(cache)) {
-      return files.anyMatch(file -> file.endsWith("new"));
+      return files.anyMatch(file -> file.endsWith("archive.lock"));
     } catch (IOException | UncheckedIOException changing) {
       return true;
     }

@@ -1,4 +1,4 @@
-package org.condorcod.cli;
+package org.condorcod.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.condorcod.cli.Launcher;
+import org.condorcod.cli.Main;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
@@ -17,7 +19,7 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The tar.gz, unpacked outside the checkout. */
+/** The tar.gz that needs a Java, unpacked outside the checkout. */
 @DisabledOnOs(OS.WINDOWS)
 class ArchiveIT {
   @TempDir static Path temp;
@@ -25,10 +27,7 @@ class ArchiveIT {
 
   @BeforeAll
   static void unpack() throws IOException {
-    String archive = System.getProperty("archive");
-    assumeTrue(archive != null, "Only a full build makes the archive: run mvn verify");
-    home = Files.createDirectory(temp.resolve("with a space"));
-    run("tar", "-xzf", archive, "--strip-components=1", "-C", home.toString());
+    home = Archive.PORTABLE.unpackIn(temp);
   }
 
   @Test

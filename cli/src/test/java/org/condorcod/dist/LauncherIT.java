@@ -1,4 +1,4 @@
-package org.condorcod.cli;
+package org.condorcod.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,7 +6,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.condorcod.cli.Launcher;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
 import org.condorcod.testing.Pool;
@@ -66,8 +69,8 @@ class LauncherIT {
             .filteredOn(line -> line.matches(".* (io.grpc|com.google|org.condorcod.stub).*"))
             .isEmpty();
         assertThat(loaded)
-            .as("slow searches and start-ups that a command has no need of")
-            .filteredOn(line -> line.matches(".*(LogManager|LoggerFinderLoader) .*"))
+            .as("slow searches and start-ups that a command does not need")
+            .filteredOn(line -> line.matches(".*(ConsoleHandler|LoggerFinderLoader) .*"))
             .isEmpty();
         assertThat(loaded)
             .as("classes that CdsTraining should load too")
@@ -78,18 +81,53 @@ class LauncherIT {
   }
 
   @Test
-  void startsWithADamagedArchiveOrNowhereToKeepOne() throws IOException {
-    Path good = Path.of(LAUNCHER.variables().get("CONDOR_COD_CLASS_CACHE"));
-    Path copy = temp.resolve("cache");
-    Exit.of(new ProcessBuilder("cp", "-pR", good.toString(), copy.toString())).outOrFail();
-    try (Stream<Path> files = Files.walk(copy)) {
-      for (Path archive : files.filter(file -> file.endsWith("classes.jsa")).toList()) {
-        Files.writeString(archive, "not an archive");
-      }
-    }
-    Exit expected = LAUNCHER.run("--version");
-    assertThat(LAUNCHER.with("CONDOR_COD_CLASS_CACHE", copy).run("--version")).isEqualTo(expected);
+  void leavesTheAddressOfTheArchiveToTheJvm() {
+    String flags =
+        LAUNCHER.with("CONDOR_COD_JAVA_OPTS", "-XX:+PrintCommandLineFlags").run("--version").out();
+    assertThat(flags).contains("SharedArchiveFile").doesNotContain("ArchiveRelocationMode");
+  }
+
+  @Test
+  void startsWithNowhereToKeepAnArchive() {
     assertThat(LAUNCHER.with("CONDOR_COD_CLASS_CACHE", "/dev/null/cache").run("--version"))
-        .isEqualTo(expected);
+        .isEqualTo(LAUNCHER.run("--version"));
+  }
+
+  @Test
+  void replacesAnArchiveThatWasWrittenTo() throws IOException {
+    Exit expected = LAUNCHER.run("--version");
+    Path cache = temp.resolve("new"); // No folder's name may be mistaken for the lock.
+    Launcher launcher = LAUNCHER.with("CONDOR_COD_CLASS_CACHE", cache);
+    ClassArchives.damage(copyArchive(cache));
+
+    assertThat(launcher.run("--version")).isEqualTo(expected);
+    launcher.awaitClassArchive();
+    assertThat(launcher.run("--version")).isEqualTo(expected);
+  }
+
+  @Test
+  void deletesAnArchiveThatCrashesTheJvm() throws IOException {
+    Path cache = temp.resolve("a cache; 100%p");
+    Path archive = copyArchive(cache);
+    ClassArchives.damageSilently(archive);
+
+    Exit crash = ClassArchives.crash(LAUNCHER.with("CONDOR_COD_CLASS_CACHE", cache), temp);
+    assertThat(crash.err()).contains(archive + " may have been damaged");
+    assertThat(archive).doesNotExist();
+  }
+
+  /** Copies the tests' class cache, and returns the copy of the archive that the launcher uses. */
+  private static Path copyArchive(Path cache) {
+    String original = LAUNCHER.variables().get("CONDOR_COD_CLASS_CACHE");
+    Launcher telling = LAUNCHER.with("CONDOR_COD_JAVA_OPTS", "-XX:+PrintVMOptions");
+    Matcher option =
+        Pattern.compile("'SharedArchiveFile=" + Pattern.quote(original) + "(.*)/classes.jsa'")
+            .matcher(telling.run("--version").out());
+    assertThat(option.find()).isTrue();
+    String from = original + option.group(1);
+    String to = cache + option.group(1);
+    String copy = "mkdir -p \"$1\" && cp -p \"$0\"/* \"$1\"";
+    Exit.of(new ProcessBuilder("sh", "-c", copy, from, to)).outOrFail();
+    return Path.of(to, "classes.jsa");
   }
 }
