@@ -34,9 +34,11 @@
     <!-- The release that this one must stay compatible with. api/record writes its folder. -->
     <baseline.version>1.0.0</baseline.version>
     <baseline>${maven.multiModuleProjectDirectory}/api/${baseline.version}</baseline>
+    <!-- Test JVMs at a time. Most tests wait for daemons, and leave a core free. -->
+    <forkCount>2</forkCount>
     <test.logging/>
     <surefire.version>3.5.6</surefire.version>
-    <!-- For Surefire and Failsafe. Names in a ClassAd ignore case, and Turkish has its own idea of i. -->
+    <!-- For Surefire and Failsafe. Turkish case rules for i expose code that compares ClassAd names by locale. -->
     <argLine>-Xmx256m -Duser.language=tr -Duser.country=TR ${test.logging}
       -Djunit.jupiter.extensions.autodetection.enabled=true -Djqwik.reporting.onlyFailures=true</argLine>
   </properties>
@@ -176,7 +178,7 @@
 
   <profiles>
     <profile>
-      <!-- Apart, or the next full build would take these classes for linted and up to date. -->
+      <!-- A separate folder, so that the next full build does not skip linting these classes. -->
       <id>quick</id>
       <activation>
         <property>
@@ -303,7 +305,7 @@
       </build>
     </profile>
     <profile>
-      <!-- What a Maven repository wants beside each jar. -Dquick builds without it. -->
+      <!-- The sources and Javadoc jars, for a Maven repository. -Dquick builds without them. -->
       <id>publish</id>
       <activation>
         <property>
@@ -344,7 +346,7 @@
       </build>
     </profile>
     <profile>
-      <!-- Tests log all that they can, into files that .ci/find-secrets then searches. -->
+      <!-- Tests log at the finest level, into files that .ci/find-secrets then searches. -->
       <id>ci</id>
       <activation>
         <property>

@@ -25,7 +25,7 @@
   <build>
     <plugins>
       <plugin>
-        <!-- The fixture, for the other modules' tests. They resolve it even when tests are skipped. -->
+        <!-- The test fixture, for the other modules. Maven needs it even when tests are skipped. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>

@@ -12,7 +12,7 @@
 
   <artifactId>condor-cod-server-stub</artifactId>
   <name>condor-cod-server-stub</name>
-  <description>A startd in miniature, for trying and testing without HTCondor</description>
+  <description>A small imitation of a startd, for trying and testing without HTCondor</description>
 
   <dependencies>
     <dependency>
@@ -21,7 +21,7 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <!-- For the control service alone: a test that only needs the stub gets no gRPC. -->
+      <!-- Only for the control service, so a test that needs just the stub gets no gRPC. -->
       <groupId>org.condorcod</groupId>
       <artifactId>condor-cod-proto</artifactId>
       <version>${project.version}</version>

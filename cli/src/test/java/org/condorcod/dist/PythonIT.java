@@ -111,6 +111,7 @@ class PythonIT {
     List<String> command = new ArrayList<>(List.of("env"));
     command.addAll(List.of(variables));
     command.addAll(List.of("python3", "-B", file.toString(), work.toString()));
-    return Exit.of(pool.command("coduser", command.toArray(String[]::new)), MANY_COMMANDS).outOrFail();
+    return Exit.of(pool.command("coduser", command.toArray(String[]::new)), MANY_COMMANDS)
+        .outOrFail();
   }
 }
