@@ -13,6 +13,7 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.expr.Source;
 import org.condorcod.internal.job.ArgumentQuoting;
+import org.condorcod.internal.job.IgnoredAttributes;
 import org.condorcod.internal.job.JobAdValidator;
 import org.condorcod.internal.job.JobFileParser;
 import org.condorcod.internal.text.Limits;
@@ -32,10 +33,11 @@ public final class Job {
       List.of("JobKeyword", "ClusterId", "ProcId", "Requirements");
 
   private final ClassAd given;
+  private final List<String> fileWarnings;
 
-  private Job(ClassAd given) {
-    JobAdValidator.check(given);
-    this.given = given;
+  private Job(ClassAd given, List<String> fileWarnings) {
+    this.given = JobAdValidator.checked(given);
+    this.fileWarnings = List.copyOf(fileWarnings);
   }
 
   /** The job that the settings {@code KEYWORD_Cmd} and so on define on the startd. */
@@ -48,7 +50,10 @@ public final class Job {
     return builder().setAll(ad).build();
   }
 
-  /** The job in a file that {@link ClassAd#read(Path)} can read. A submit file is refused. */
+  /**
+   * The job in a file that {@link ClassAd#read(Path)} can read, such as the output of {@code
+   * condor_q -long} or {@code condor_submit -dry-run} for one job. A submit file is refused.
+   */
   public static Job read(Path file) {
     return builder().read(file).build();
   }
@@ -78,7 +83,9 @@ public final class Job {
 
   /** A builder that starts with this job. */
   public Builder toBuilder() {
-    return builder().setAll(given);
+    Builder builder = builder().setAll(given);
+    builder.fileWarnings.addAll(fileWarnings);
+    return builder;
   }
 
   /** The keyword, if the startd's configuration defines all or part of this job. */
@@ -126,7 +133,26 @@ public final class Job {
     return Collections.unmodifiableMap(JobAdValidator.environment(given));
   }
 
-  /** The ad that activates the job, but for the claim's id and the user's name. */
+  /**
+   * What the user should know before the job runs, in plain sentences. One warning covers all the
+   * {@link #ignoredAttributes()}. Empty for most jobs.
+   */
+  public List<String> warnings() {
+    List<String> warnings = new ArrayList<>(fileWarnings);
+    IgnoredAttributes.warning(given).ifPresent(warnings::add);
+    return List.copyOf(warnings);
+  }
+
+  /**
+   * The names of the attributes that ask for something that COD does not do, such as {@code
+   * TransferInput} or {@code PeriodicRemove}. They are still sent. A schedd's statistics and the
+   * defaults of {@code condor_submit} are not listed.
+   */
+  public List<String> ignoredAttributes() {
+    return IgnoredAttributes.in(given);
+  }
+
+  /** The ad that activates the job, without the claim's id and the user's name. */
   public ClassAd ad() {
     int forTheStartd = 0;
     for (String name : FOR_THE_STARTD) {
@@ -140,7 +166,8 @@ public final class Job {
     if (!given.has("JobUniverse") && !given.has("JobKeyword")) {
       ad.set("JobUniverse", JobAdValidator.VANILLA);
     }
-    // An old startd picks by this a starter that can get the job (condor_tools/cod_tool.cpp).
+    // An old startd uses this to choose a starter that can read the job
+    // (condor_tools/cod_tool.cpp).
     Expr starter = Expr.parse("TARGET.HasJICLocal" + (hasJobAd ? "Stdin" : "Config") + " == true");
     Expr wanted = given.expr("Requirements").orElse(starter);
     boolean complete = wanted.equals(starter) || wanted.toString().endsWith("&& (" + starter + ")");
@@ -165,21 +192,22 @@ public final class Job {
   }
 
   /**
-   * Builds a job, on one thread. Later calls win over earlier ones. What is set beside a keyword
-   * wins over the startd's setting for that attribute.
+   * Builds a job, on one thread. Later calls win over earlier ones. An attribute that is set here
+   * wins over the keyword's setting on the startd.
    */
   public static final class Builder {
     private final ClassAd.Builder ad = ClassAd.builder();
+    private final List<String> fileWarnings = new ArrayList<>();
 
     private Builder() {}
 
-    /** Replaces the arguments. Each reaches the program as that very text, whatever it holds. */
+    /** Replaces the arguments. Each reaches the program unchanged, whatever it holds. */
     public Builder arguments(List<String> arguments) {
       ad.remove("Args").set("Arguments", ArgumentQuoting.join(arguments));
       return this;
     }
 
-    /** Adds variables to those set so far. Each value reaches the program as that very text. */
+    /** Adds variables to those set so far. Each value reaches the program unchanged. */
     public Builder environment(Map<String, String> variables) {
       ClassAd before = ad.build();
       JobAdValidator.requireKnownEnvironment(before);
@@ -200,7 +228,7 @@ public final class Job {
 
     /**
      * The working folder, as an absolute path; other paths may be relative to it. By default it is
-     * a scratch folder that goes when the job ends.
+     * a scratch folder that is removed when the job ends.
      */
     public Builder directory(String path) {
       return set("Iwd", Expr.of(path));
@@ -242,7 +270,7 @@ public final class Job {
       return this;
     }
 
-    /** What the starter must offer. Only old startds, which have several starters, heed it. */
+    /** What the starter must offer. Only old startds, which have several starters, use it. */
     public Builder requirements(Expr requirements) {
       return set("Requirements", requirements);
     }
@@ -259,21 +287,31 @@ public final class Job {
       return this;
     }
 
-    /** Sets the attributes in a job file, which beside a keyword need not be a whole job. */
+    /** Sets the attributes in a job file, which need not be a whole job if there is a keyword. */
     public Builder read(Path file) {
-      return setAll(JobFileParser.parse(TextFile.read(file, Limits.JOB_BYTES), file.toString()));
+      return parse(TextFile.read(file, Limits.JOB_BYTES), file.toString());
     }
 
     /**
      * As {@link #read(Path)}, from a stream that is left open and that is called {@code source}.
      */
     public Builder read(InputStream in, String source) {
-      return setAll(JobFileParser.parse(TextFile.read(in, source, Limits.JOB_BYTES), source));
+      return parse(TextFile.read(in, source, Limits.JOB_BYTES), source);
     }
 
-    /** Checks the job. {@code Command}, {@code ClaimId} and {@code HasJobAd} are ours to set. */
+    private Builder parse(String text, String source) {
+      setAll(JobFileParser.parse(text, source));
+      JobFileParser.repeatedCmdWarning(text, source).ifPresent(fileWarnings::add);
+      return this;
+    }
+
+    /**
+     * Checks the job. {@code Command}, {@code ClaimId} and {@code HasJobAd} are removed: the client
+     * sets them.
+     */
     public Job build() {
-      return new Job(ad.remove("Command").remove("ClaimId").remove("HasJobAd").build());
+      return new Job(
+          ad.remove("Command").remove("ClaimId").remove("HasJobAd").build(), fileWarnings);
     }
   }
 }

@@ -161,6 +161,11 @@ class JobTest {
         Named.of("joined files", text -> text.replace("\n", "\n\uFEFF")),
         Named.of("other case", text -> text.replace("Cmd", "cmd").replace("Iwd", "IWD")),
         Named.of("semicolons", text -> text.replace("\n", ";\n")),
+        Named.of("blank lines", text -> text.replace("\n", "\n\n")),
+        Named.of("a value changed at the end", text -> "Iwd = \"/\"\n\n" + text),
+        Named.of(
+            "banners", text -> "Dry-Run job(s)\n" + text + ".\n1 job(s) dry-run to cluster 1."),
+        Named.of("a list of one", text -> "{\n[" + text.replace("\n", "; ") + "]\n}\n"),
         Named.of("brackets", text -> "# job\n[\n" + text.replace("\n", ";\n") + "]"));
   }
 
@@ -189,6 +194,10 @@ class JobTest {
           Cmd = "a"|Executable = 1|Queue = 2|oops      -> job.ad, line 4
           [|{"Cmd": "a"}]                              -> is JSON
           <?xml version="1.0"?>                        -> is XML
+          Cmd = "a"|Args = "1"||Cmd = "b"              -> Cmd is on line 1, and again on line 4
+          Cmd = "a"|ProcId = 0|.|ProcId = 1|Args = "1" -> more than one job ad
+          {[Cmd = "a"],|[Cmd = "b"]}                   -> line 2: it holds more than one ad
+          {[Cmd = "a"]                                 -> expected '}'
           `# nothing`                                  -> has no attributes
           Iwd = "/tmp"                                 -> has no Cmd
           Cmd = undefined                              -> has no Cmd
@@ -215,6 +224,46 @@ class JobTest {
     failure(Reason.INVALID_AD, () -> Job.command("a", "\0"));
     failure(Reason.INVALID_AD, () -> Job.command("a").environment(Map.of("A=B", "c")));
     failure(Reason.INVALID_AD, () -> Job.keyword(""));
+  }
+
+  @Test
+  void oneWarningNamesAllThatIsIgnored() {
+    Job job =
+        read(
+            """
+            Cmd = "a"
+            transferinput = "in"
+            TransferOutput = "out"
+            Output = "log"
+            RequestMemory = 128
+            RequestCpus = 1
+            PeriodicHold = false
+            OnExitRemove = false
+            NumJobStarts = 3
+            """);
+
+    assertThat(job.ignoredAttributes())
+        .containsExactly(
+            "TransferInput", "TransferOutput", "RequestMemory", "OnExitRemove", "Output");
+    assertThat(job.warnings())
+        .singleElement()
+        .asString()
+        .contains(job.ignoredAttributes())
+        .containsOnlyOnce("Program can upload and download")
+        .doesNotContain("StarterUserLog");
+    assertThat(CLEAN.warnings()).isEmpty();
+  }
+
+  @Test
+  void aSecondCmdWithNoGapBeforeItWinsWithAWarning() {
+    Job job = read("Cmd = \"a\"\nArgs = \"1\"\n cmd=\"b\"").toBuilder().build();
+
+    assertThat(job.executable()).hasValue("b");
+    assertThat(job.warnings())
+        .singleElement()
+        .asString()
+        .contains("job.ad sets Cmd more than once");
+    assertThat(read("Cmd = \"a\"\nCmdLine = 1").warnings()).isEmpty();
   }
 
   @Test

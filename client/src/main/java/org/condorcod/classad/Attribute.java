@@ -3,6 +3,7 @@ package org.condorcod.classad;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.expr.Names;
+import org.condorcod.internal.expr.Parser;
 import org.condorcod.internal.expr.Source;
 
 /** One {@code Name = value} line of an ad. Its value need not have been parsed yet. */
@@ -33,13 +34,17 @@ record Attribute(String name, String line) {
     return line.substring(line.indexOf('=') + 1).trim();
   }
 
-  /** The line, respelled if it holds a raw line break, which in a file would start another. */
+  Expr expr() {
+    return Expr.of(Parser.value(value()));
+  }
+
+  /** The line, with any raw line break escaped. In a file, one would start another attribute. */
   String singleLine() {
     if (!hasControls(line)) {
       return line;
     }
     try {
-      return name + " = " + Expr.parse(value()).asWholeValue();
+      return name + " = " + expr().asWholeValue();
     } catch (CodException unparsable) {
       return name + " = error";
     }

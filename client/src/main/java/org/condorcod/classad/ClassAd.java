@@ -12,8 +12,11 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.expr.ChainBalancer;
+import org.condorcod.internal.expr.DaemonLoadCheck;
 import org.condorcod.internal.expr.Literals;
 import org.condorcod.internal.expr.Names;
+import org.condorcod.internal.expr.Node;
 import org.condorcod.internal.expr.Parser;
 import org.condorcod.internal.expr.StringLiterals;
 import org.condorcod.internal.expr.Value;
@@ -39,8 +42,8 @@ public final class ClassAd {
   /**
    * Parses an ad in either syntax: one {@code Name = value} a line, where a backslash is literal
    * unless it comes before a quote; or {@code [Name = value; ...]}, where strings have C's escapes.
-   * Comments and blank lines are skipped. Any other line that cannot be parsed is an error that
-   * gives its number.
+   * Comments, blank lines and the banners of HTCondor's tools are skipped. Any other line that
+   * cannot be parsed is an error that gives its number. So is the start of a second job's ad.
    */
   public static ClassAd parse(String text) {
     return parse(text, "the ad");
@@ -49,7 +52,7 @@ public final class ClassAd {
   /** As {@link #parse(String)}, for text that messages call {@code source}. */
   public static ClassAd parse(String text, String source) {
     Builder builder = builder();
-    Parser.ad(text, source, (name, value) -> builder.set(name, Expr.of(value)));
+    Parser.ad(text, source, (name, value) -> builder.setChecked(name, value));
     return builder.build();
   }
 
@@ -111,7 +114,7 @@ public final class ClassAd {
   /** The attribute's expression. Fails if it came from {@link #ofLines} and is malformed. */
   public Optional<Expr> expr(String name) {
     Attribute attribute = attributes.get(Names.key(name));
-    return attribute == null ? Optional.empty() : Optional.of(Expr.parse(attribute.value()));
+    return attribute == null ? Optional.empty() : Optional.of(attribute.expr());
   }
 
   /** The attribute's value, if it is a string constant. Nothing is evaluated. */
@@ -168,7 +171,7 @@ public final class ClassAd {
 
     private Builder() {}
 
-    /** Sets a string, which stays that very text; see {@link Expr#of(String)}. */
+    /** Sets a string, which arrives unchanged; see {@link Expr#of(String)}. */
     public Builder set(String name, String value) {
       return put(Attribute.of(name, StringLiterals.writeLast(value)));
     }
@@ -188,9 +191,24 @@ public final class ClassAd {
       return set(name, Expr.of(value));
     }
 
-    /** Sets an expression. */
+    /**
+     * Sets an expression. A chain of more than 64 operands of {@code ||} or {@code &&} gets
+     * parentheses, which keep its meaning and let a daemon evaluate it. An expression that could
+     * still crash a daemon fails with LIMIT_EXCEEDED.
+     */
     public Builder set(String name, Expr value) {
-      return put(Attribute.of(name, value.asWholeValue()));
+      return value.isConstant()
+          ? put(Attribute.of(name, value.asWholeValue()))
+          : setChecked(name, Parser.value(value.toString()));
+    }
+
+    /** Every expression in a request, a job or a query passes through here. */
+    private Builder setChecked(String name, Node value) {
+      Node balanced = ChainBalancer.balance(value);
+      if (!(balanced instanceof Node.Literal)) {
+        DaemonLoadCheck.check(List.of(new Node.Attribute(name, balanced)));
+      }
+      return put(Attribute.of(name, Expr.of(balanced).asWholeValue()));
     }
 
     /** Sets every attribute of that ad. */

@@ -5,6 +5,7 @@ import static org.condorcod.classad.ClassAdTest.failure;
 
 import java.util.List;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.expr.Parser;
 import org.condorcod.internal.text.Limits;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,16 +73,17 @@ class ExprTest {
   })
   void depthIsLimited(String open, String close) {
     int most = Limits.EXPRESSION_DEPTH - 1;
-    Expr deepest = Expr.parse(open.repeat(most) + "a" + close.repeat(most));
-    assertThat(Expr.parse(deepest.toString())).isEqualTo(deepest);
+    Expr deepest = Expr.of(Parser.expression(open.repeat(most) + "a" + close.repeat(most)));
+    assertThat(Expr.of(Parser.expression(deepest.toString()))).isEqualTo(deepest);
     for (int depth : new int[] {most + 1, 100_000}) {
       failure(
-          Reason.LIMIT_EXCEEDED, () -> Expr.parse(open.repeat(depth) + "a" + close.repeat(depth)));
+          Reason.LIMIT_EXCEEDED,
+          () -> Parser.expression(open.repeat(depth) + "a" + close.repeat(depth)));
     }
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {" || a", " - a", " ?: a"})
+  @ValueSource(strings = {" || a", " && a"})
   void chainsMayBeLongButNotEndless(String link) {
     String longest = "a" + link.repeat(Limits.EXPRESSION_OPERANDS - 1);
     assertThat(Expr.parse(longest)).hasToString(longest);

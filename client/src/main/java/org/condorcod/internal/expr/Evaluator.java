@@ -54,7 +54,7 @@ public final class Evaluator {
   private Node parse(Source source) {
     budget.spend((long) PARSING_COST * source.text().length());
     try {
-      return Parser.expression(source);
+      return Parser.value(source);
     } catch (CodException malformed) {
       budget.spend(1000);
       return new Node.Literal(ERROR);

@@ -2,11 +2,22 @@ package org.condorcod.internal.expr;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.condorcod.error.CodException;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.TextFile;
+import org.jspecify.annotations.Nullable;
 
 /** Parses expressions and ads. Fails with INVALID_AD, or LIMIT_EXCEEDED. */
 public final class Parser {
+  static final String KEEP_ONE_AD =
+      "Keep one ad, with nothing after it. Give condor_q or condor_history one job's id, such as"
+          + " 12.0, and give condor_submit a file that queues one job.";
+
+  /** Room above the limits for the clauses and parentheses that we add to a user's expression. */
+  private static final int EXTRA_DEPTH = 20;
+
+  private static final int EXTRA_OPERANDS = 1000;
+
   private final Lexer lexer;
   private int depth;
   private int operands;
@@ -18,15 +29,30 @@ public final class Parser {
     }
   }
 
-  /** One expression, in the wire's syntax. */
+  /** One expression from a user, in the wire's syntax. */
   public static Node expression(String text) {
     return expression(Source.expression(text));
   }
 
   static Node expression(Source source) {
+    return new Parser(source).whole();
+  }
+
+  /** The value of an attribute. It may be a user's largest expression, with our additions. */
+  public static Node value(String text) {
+    return value(Source.expression(text));
+  }
+
+  static Node value(Source source) {
     Parser parser = new Parser(source);
-    Node node = parser.conditional();
-    parser.end("an operator");
+    parser.depth = -EXTRA_DEPTH;
+    parser.operands = -EXTRA_OPERANDS;
+    return parser.whole();
+  }
+
+  private Node whole() {
+    Node node = conditional();
+    end("an operator");
     return node;
   }
 
@@ -39,51 +65,60 @@ public final class Parser {
   /** An ad in either syntax. Messages call it {@code name}. */
   public static void ad(String text, String name, Sink sink) {
     String lines = TextFile.normalize(text);
-    Parser whole = new Parser(new Source(lines, name, 1, true));
-    if (whole.lexer.accept('[')) {
-      while (whole.atAttribute()) {
-        whole.topAttribute(sink);
-        whole.endAttribute();
-      }
-      whole.lexer.accept(';');
-      whole.end("nothing after the ad's closing bracket");
-      return;
-    }
-    for (int start = 0, number = 1; start < lines.length(); number++) {
-      int end = lines.indexOf('\n', start);
-      end = end < 0 ? lines.length() : end;
-      int last = end;
-      while (last > start && Lexer.isSpace(lines.charAt(last - 1))) {
-        last--;
-      }
-      new Parser(new Source(lines.substring(start, last), name, number, false)).line(sink);
-      start = end + 1;
+    Parser parser = new Parser(new Source(lines, name, 1, true));
+    boolean inList = parser.lexer.accept('{'); // as condor_q -long:new prints it
+    if (parser.lexer.accept('[')) {
+      parser.bracketAd(inList, sink);
+    } else {
+      AdLines.parse(lines, name, sink);
     }
   }
 
-  private void line(Sink sink) {
-    if (!lexer.atEnd()) {
-      topAttribute(sink);
-      lexer.accept(';');
-      end("the end of the line");
+  private void bracketAd(boolean inList, Sink sink) {
+    while (atAttribute()) {
+      Node.Attribute attribute = topAttribute();
+      sink.accept(attribute.name(), attribute.value());
+      endAttribute();
     }
+    lexer.accept(inList ? ',' : ';');
+    if (lexer.peek() == '[') {
+      throw lexer.invalid("it holds more than one ad. " + KEEP_ONE_AD);
+    }
+    if (inList) {
+      lexer.expect('}');
+    }
+    end("nothing after the ad's closing bracket");
   }
 
-  private void topAttribute(Sink sink) {
+  /** The attribute on one line of an ad, or null if the line is a comment. */
+  static Node.@Nullable Attribute line(Source source) {
+    Parser parser = new Parser(source);
+    if (parser.lexer.atEnd()) {
+      return null;
+    }
+    Node.Attribute attribute = parser.topAttribute();
+    parser.lexer.accept(';');
+    parser.end("the end of the line");
+    return attribute;
+  }
+
+  private Node.Attribute topAttribute() {
     if (!lexer.atName()) {
-      throw lexer.atEnd()
-          ? lexer.unexpected("']'")
-          : lexer.invalid("this is not of the form Name = value. Mend it, or begin it with #.");
+      throw lexer.atEnd() ? lexer.unexpected("']'") : notAnAttribute();
     }
     String name = lexer.name();
     if (!Names.isWord(name)) {
       throw lexer.invalid("an attribute's name must be letters, digits and _. Rename it.");
     }
     if (!lexer.accept('=')) {
-      throw lexer.invalid("this is not of the form Name = value. Mend it, or begin it with #.");
+      throw notAnAttribute();
     }
     operands = 0;
-    sink.accept(name, conditional());
+    return new Node.Attribute(name, conditional());
+  }
+
+  private CodException notAnAttribute() {
+    return lexer.invalid("this is not of the form Name = value. Fix it, or begin it with #.");
   }
 
   /** Whether another attribute follows in brackets. If none does, the bracket is read. */
@@ -176,6 +211,11 @@ public final class Parser {
   }
 
   private Node primary() {
+    if (lexer.accept('(')) {
+      Node inner = conditional();
+      lexer.expect(')');
+      return new Node.Group(inner);
+    }
     countOperand();
     if (lexer.atNumber()) {
       return new Node.Literal(lexer.number());
@@ -187,10 +227,6 @@ public final class Parser {
       return word(lexer.name());
     } else if (lexer.accept('.')) {
       return new Node.Reference(lexer.name(), true);
-    } else if (lexer.accept('(')) {
-      Node inner = conditional();
-      lexer.expect(')');
-      return new Node.Group(inner);
     } else if (lexer.accept('{')) {
       return new Node.Items(listUpTo('}'));
     } else if (lexer.accept('[')) {

@@ -6,13 +6,13 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 
 /**
- * The quoting of a job's {@code Arguments} and {@code Environment}: white space parts words, single
- * quotes keep it, and inside them {@code ''} is one quote (condor_utils/condor_arglist.cpp).
+ * The quoting of a job's {@code Arguments} and {@code Environment}: white space separates words,
+ * single quotes keep it, and inside them {@code ''} is one quote (condor_utils/condor_arglist.cpp).
  */
 public final class ArgumentQuoting {
   private ArgumentQuoting() {}
 
-  /** One string that {@link #split} takes apart into exactly these words. */
+  /** One string that {@link #split} splits into exactly these words. */
   public static String join(List<String> words) {
     List<String> quoted = new ArrayList<>();
     for (String word : words) {

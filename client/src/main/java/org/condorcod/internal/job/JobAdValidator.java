@@ -12,18 +12,24 @@ import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.expr.ChainBalancer;
+import org.condorcod.internal.expr.DaemonLoadCheck;
 import org.condorcod.internal.expr.Evaluator;
 import org.condorcod.internal.expr.Names;
+import org.condorcod.internal.expr.Node;
+import org.condorcod.internal.expr.Parser;
 import org.condorcod.internal.expr.Source;
 import org.condorcod.internal.expr.Value;
 import org.condorcod.internal.text.Limits;
 
 /**
  * Reads a job's ad as the starter will (condor_starter.V6.1/jic_local*.cpp). A startd answers
- * Success to a job that cannot start and says no more, so what can be seen here is refused here.
+ * Success even for a job that cannot start, so we refuse such a job before it is sent.
  */
 public final class JobAdValidator {
+  /** The default universe. */
   public static final int VANILLA = 5;
+
   private static final int JAVA = 10;
   private static final int LOCAL = 12;
 
@@ -32,8 +38,10 @@ public final class JobAdValidator {
 
   private JobAdValidator() {}
 
-  public static void check(ClassAd ad) {
-    checkSize(ad);
+  /** Returns the ad as it is safe to send. Fails with INVALID_AD, or LIMIT_EXCEEDED. */
+  public static ClassAd checked(ClassAd given) {
+    checkSize(given);
+    ClassAd ad = withSafeExpressions(given);
     for (String name : STRINGS) {
       string(ad, name);
     }
@@ -58,6 +66,26 @@ public final class JobAdValidator {
     checkUniverse(ad);
     arguments(ad);
     environment(ad);
+    return ad;
+  }
+
+  /**
+   * The builder checks one attribute at a time, and does not see those from {@link
+   * ClassAd#ofLines}. Strings are not parsed: they may be whole files.
+   */
+  private static ClassAd withSafeExpressions(ClassAd ad) {
+    ClassAd.Builder safe = ad.toBuilder();
+    List<Node.Attribute> expressions = new ArrayList<>();
+    for (String name : ad.names()) {
+      if (ad.string(name).isEmpty()) {
+        Expr value = ad.expr(name).orElseThrow();
+        safe.set(name, value);
+        expressions.add(
+            new Node.Attribute(name, ChainBalancer.balance(Parser.value(value.toString()))));
+      }
+    }
+    DaemonLoadCheck.check(expressions);
+    return safe.build();
   }
 
   /** {@code Arguments}, or else the older {@code Args}, which has no quoting. */
@@ -89,24 +117,24 @@ public final class JobAdValidator {
                 + " is not of the form NAME=value. "
                 + (quoted
                     ? "Put one that holds spaces in single quotes: 'A=x y'."
-                    : "Part the entries with ';'."));
+                    : "Separate entries with ';'."));
       }
     }
     return variables;
   }
 
-  /** Refuses to go on where replacing the environment would drop variables that we cannot see. */
+  /** Fails if we cannot read the environment, because replacing it would then lose variables. */
   public static void requireKnownEnvironment(ClassAd ad) {
     String name = isSet(ad, "Environment") ? "Environment" : "Env";
     if (isSet(ad, name) && string(ad, name).isEmpty()) {
       throw invalid(
           "Variables cannot be added to the job's "
               + name
-              + ", which only the starter can work out. Write it as a plain string.");
+              + ", which only the starter can evaluate. Write it as a plain string.");
     }
   }
 
-  /** The attribute's string. Empty if it is not set, or if only the starter can work it out. */
+  /** The attribute's string. Empty if it is not set, or if only the starter can evaluate it. */
   private static Optional<String> string(ClassAd ad, String name) {
     Optional<String> constant = ad.string(name);
     if (constant.isPresent() || !isSet(ad, name)) {
@@ -155,6 +183,13 @@ public final class JobAdValidator {
   }
 
   private static void checkSize(ClassAd ad) {
+    if (ad.names().size() > Limits.JOB_ATTRIBUTES) {
+      throw new CodException(
+          Reason.LIMIT_EXCEEDED,
+          "The job's ad is over the limit of "
+              + Limits.JOB_ATTRIBUTES
+              + " attributes. Pass large data in a file.");
+    }
     long bytes = 0;
     for (String line : ad.lines()) {
       bytes += line.getBytes(UTF_8).length + 1;

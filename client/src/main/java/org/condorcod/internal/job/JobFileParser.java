@@ -2,44 +2,67 @@ package org.condorcod.internal.job;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 
-/** Parses a job's ad, and knows the other kinds of file that people give in place of one. */
+/** Parses a job file, and names the other kinds of file that people give by mistake. */
 public final class JobFileParser {
+  private static final String USE_LONG = "With condor_q or condor_history, use -long instead.";
+
   private JobFileParser() {}
 
+  /** The ad in the text. Messages call the text {@code source}. */
   public static ClassAd parse(String text, String source) {
     ClassAd ad;
     try {
       ad = ClassAd.parse(text, source);
     } catch (CodException unparsable) {
-      refuseOtherKinds(text, source);
-      throw unparsable;
+      refuseSubmitFile(text, source);
+      refuseOtherFormats(text, source);
+      throw unparsable.reason() == Reason.INVALID_AD && mayBeAutoformat(text)
+          ? invalid(unparsable.getMessage() + "\nIs this the output of -af? " + USE_LONG)
+          : unparsable;
     }
     if (!ad.has("Cmd")) {
-      refuseOtherKinds(text, source);
+      refuseSubmitFile(text, source);
     }
     if (ad.names().isEmpty()) {
-      throw new CodException(
-          Reason.INVALID_AD,
+      throw invalid(
           source + " has no attributes. A job ad needs a line such as Cmd = \"/bin/sleep\".");
     }
     return ad;
   }
 
-  private static void refuseOtherKinds(String text, String source) {
+  /** Two job files that were joined with no empty line between them look like one. */
+  public static Optional<String> repeatedCmdWarning(String text, String source) {
+    int count = 0;
+    for (String line : text.split("\n", -1)) {
+      String start = line.stripLeading();
+      if (start.regionMatches(true, 0, "Cmd", 0, 3)
+          && start.substring(3).stripLeading().startsWith("=")) {
+        count++;
+      }
+    }
+    return count < 2
+        ? Optional.empty()
+        : Optional.of(
+            source
+                + " sets Cmd more than once, and the last value is used. If it holds several jobs,"
+                + " their attributes are mixed.");
+  }
+
+  private static void refuseSubmitFile(String text, String source) {
     Matcher submit =
         Pattern.compile("(?i)\\h*+(?:(queue)(?:\\h++[^=].*+)?|executable\\h*+=.*+)").matcher("");
     boolean hasCmd = Pattern.compile("(?im)^\\h*+Cmd\\h*+=").matcher(text).find();
     List<String> lines = text.lines().toList();
     for (int i = 0; i < lines.size(); i++) {
       if (submit.reset(lines.get(i).strip()).matches() && (submit.group(1) != null || !hasCmd)) {
-        throw new CodException(
-            Reason.INVALID_AD,
+        throw invalid(
             source
                 + " is a submit file (see its line "
                 + (i + 1)
@@ -47,15 +70,41 @@ public final class JobFileParser {
                 + " Arguments, Iwd, In, Out and Err; or convert it with condor_submit -dry-run.");
       }
     }
+  }
+
+  private static void refuseOtherFormats(String text, String source) {
     String start = text.stripLeading().toLowerCase(Locale.ROOT);
-    boolean json = Pattern.compile("(?:\\[\\s*+)?\\{\\s*+\"").matcher(start).lookingAt();
-    if (json || start.startsWith("<?xml") || start.startsWith("{\\rtf")) {
-      throw new CodException(
-          Reason.INVALID_AD,
-          source
-              + " is "
-              + (json ? "JSON" : start.startsWith("<") ? "XML" : "rich text")
-              + ", and COD takes a job ad. Save it as plain text, one Name = value a line.");
+    String format;
+    String advice = USE_LONG;
+    if (Pattern.compile("(?:\\[\\s*+)?\\{\\s*+\"").matcher(start).lookingAt()) {
+      format = "JSON";
+    } else if (start.startsWith("<?xml") || start.startsWith("<classads>")) {
+      format = "XML";
+    } else if (start.startsWith("{\\rtf")) {
+      format = "rich text";
+      advice = "Save it as plain text.";
+    } else if (Pattern.compile("(?m)^\\h*+(?:ID|OWNER)\\h++(?:OWNER|BATCH_NAME)\\h")
+        .matcher(text)
+        .find()) {
+      format = "a table of jobs";
+    } else {
+      return;
     }
+    throw invalid(
+        source
+            + " is "
+            + format
+            + ", and COD takes a job ad, with one Name = value on each line. "
+            + advice);
+  }
+
+  /** The option -af prints bare values, or labels with unquoted values, or all on one line. */
+  private static boolean mayBeAutoformat(String text) {
+    return !Pattern.compile("(?m)^\\h*+[\\[{]|^\\h*+\\w++\\h*+=").matcher(text).find()
+        || Pattern.compile("(?m)^Cmd = (?:/|\"[^\"\\n]*+\"[, \\t]++\\w++ = )").matcher(text).find();
+  }
+
+  private static CodException invalid(String message) {
+    return new CodException(Reason.INVALID_AD, message);
   }
 }

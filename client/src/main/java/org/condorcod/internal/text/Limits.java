@@ -83,6 +83,18 @@ public final class Limits {
   /** Operands in an expression, which bounds its chains and lists. A sign or a dot adds one. */
   public static final int EXPRESSION_OPERANDS = 50_000;
 
+  /**
+   * Levels of the tree that a daemon evaluates, where each operator of a flat chain is one. A
+   * startd's stack overflows from about 17,000.
+   */
+  public static final int DAEMON_DEPTH = 1000;
+
+  /** Levels above a circular reference. HTCondor 23 follows it 400 times, and crashes from 70. */
+  public static final int CIRCULAR_REFERENCE_DEPTH = 10;
+
+  /** Attributes in a job's ad. With 100,000, an activation takes many seconds. */
+  public static final int JOB_ATTRIBUTES = 10_000;
+
   /** Levels that one evaluation may descend, through expressions and the attributes they name. */
   public static final int EVALUATION_DEPTH = 400;
 

@@ -1,0 +1,71 @@
+package org.condorcod;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.condorcod.classad.Expr;
+import org.condorcod.error.Reason;
+import org.condorcod.internal.text.Limits;
+import org.condorcod.testing.Condor;
+import org.condorcod.testing.Pool;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Real daemons survive the largest expressions that we send, and evaluate them correctly. */
+class DaemonLimitsIT {
+  private static final int MOST = Limits.EXPRESSION_OPERANDS;
+
+  @ParameterizedTest
+  @EnumSource
+  void theLongestChainsWorkInARequestAQueryAndAJob(Condor version) {
+    Expr anyOf = Expr.parse("x" + " || x".repeat(MOST - 4) + " || TARGET.SlotID == 2");
+    Expr allOf = Expr.parse("1" + " && 1".repeat(MOST - 3) + " && SlotID == 2");
+    try (Pool pool = Pool.start(version);
+        CodClient cod = Fixtures.client(pool)) {
+      ProcessHandle startd = pool.daemon("STARTD").orElseThrow();
+      ProcessHandle collector = pool.daemon("COLLECTOR").orElseThrow();
+
+      for (Target target : List.of(Fixtures.startd(pool), Target.pool())) {
+        for (Expr chain : List.of(anyOf, allOf)) {
+          try (Claim claim = cod.request(ClaimRequest.on(target).requiring(chain))) {
+            assertThat(claim.grant().orElseThrow().string("Name")).hasValue("slot2@localhost");
+          }
+        }
+      }
+
+      Path folder = pool.newFolder();
+      String run = " || x".repeat(MOST / 4);
+      Job job =
+          Job.command("/bin/echo")
+              .set("IsUndefined", Expr.parse("false" + run + " || false"))
+              .set("IsError", Expr.parse("x" + run + " || error" + run + " || true"))
+              .set("IsTrue", Expr.parse("x" + run + " || true" + run + " || error"))
+              .set("IsFalse", Expr.parse("x" + " && x".repeat(MOST - 3) + " && 0 && error"))
+              .set(
+                  "Arguments",
+                  Expr.parse(
+                      "join(\" \", isUndefined(IsUndefined), isError(IsError), IsTrue, IsFalse)"))
+              .set("File", Expr.of("A".repeat(400_000)))
+              .directory(folder.toString())
+              .output("out")
+              .build();
+      try (Claim claim = cod.request(Fixtures.anySlot(pool))) {
+        claim.activate(job);
+        claim.await(Set.of(ClaimState.IDLE), Fixtures.PATIENCE);
+      }
+      assertThat(folder.resolve("out")).hasContent("true true true false");
+
+      // The deepest that are let through. They are false on 23, and error on 25.
+      for (String deepest :
+          List.of(
+              "1" + "+1".repeat(Limits.DAEMON_DEPTH - 1) + " < 0",
+              "Requirements" + " && true".repeat(Limits.CIRCULAR_REFERENCE_DEPTH))) {
+        ClaimRequest request = Fixtures.anySlot(pool).requiring(Expr.parse(deepest));
+        Fixtures.fails(Reason.NO_MATCHING_SLOT, () -> cod.request(request));
+      }
+      assertThat(List.of(startd, collector)).allMatch(ProcessHandle::isAlive);
+    }
+  }
+}
