@@ -140,9 +140,11 @@ record Commands(Machine machine, Daemon daemon, Session session, Channel channel
       }
       if (command == Command.START_SSHD) {
         refuseUnlessServed(starter, "ENABLE_SSH_TO_JOB");
+        String sshd =
+            machine.settings.configuration().get("SSH_TO_JOB_SSHD").orElse("/usr/sbin/sshd");
         throw StarterRefusal.lasting(
-            "Failed, because sshd not correctly configured (SSH_TO_JOB_SSHD=/usr/sbin/sshd):"
-                + " No such file or directory.");
+            "Failed, because sshd not correctly configured (SSH_TO_JOB_SSHD=%s): No such file or directory."
+                .formatted(sshd));
       }
       refuseUnlessServed(starter, "ENABLE_PEEK_JOB");
       Peek peek = Peek.of(request, starter.jobAd(), starter.scratch(), machine.settings.version());

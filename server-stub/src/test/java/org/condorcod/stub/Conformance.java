@@ -30,6 +30,8 @@ import org.junit.jupiter.api.Test;
  * one, the test says how.
  */
 abstract class Conformance extends ConformanceFixture {
+  private static final String ON_SLOT_1 = "Requirements = TARGET.SlotID == 1";
+
   @Test
   void grantsAClaimWithTheSlotsAd() {
     ClassAd grant = succeeded(cod.request("Requirements = TARGET.SlotID == 2"));
@@ -192,7 +194,7 @@ abstract class Conformance extends ConformanceFixture {
   @Test
   void publishesARunningJobUntilItEnds() {
     String id = claim();
-    startKeywordJob(cod, id, "ClusterId = 12", "User = \"coduser@x\"");
+    startKeywordJob(cod, id, "ClusterId = 12", "User = \"coduser@x\"", "AccountingGroup = \"g\"");
     assertThat(cod.state(id)).isEqualTo("Running");
     assertThat(cod.published(id, "JobId")).contains(Expr.of("12.0"));
     assertThat(cod.published(id, "JobKeyword")).contains(Expr.of("NAP"));
@@ -207,7 +209,89 @@ abstract class Conformance extends ConformanceFixture {
 
     sleeper.kill();
     cod.awaitState(id, "Idle");
-    assertThat(cod.published(id, "JobId")).isEmpty();
+    for (String attribute : List.of("JobId", "JobKeyword", "JobStart")) {
+      assertThat(cod.published(id, attribute)).isEmpty();
+    }
+    assertThat(cod.published(id, "RemoteUser")).contains(Expr.of("coduser@x"));
+    assertThat(cod.published(id, "AccountingGroup")).contains(Expr.of("g"));
+  }
+
+  @Test
+  void takesTheLeaseFromAJobsAd() {
+    String longer = claim("JobLeaseDuration = 3");
+    succeeded(cod.activate(longer, trueWithLease(1000)));
+    String shorter = claim("JobLeaseDuration = 1000");
+    succeeded(cod.activate(shorter, trueWithLease(4)));
+    cod.awaitState(shorter, "Gone");
+    assertThat(cod.state(longer)).isEqualTo("Idle");
+  }
+
+  private static ClassAd trueWithLease(int seconds) {
+    return Job.command("/bin/true").set("JobLeaseDuration", Expr.of(seconds)).build().ad();
+  }
+
+  @Test
+  void endsTheJobWithTheLeaseOrElseTheClaimWithTheJob() {
+    String id = claim();
+    Job job = sleeper.job().toBuilder().set("JobLeaseDuration", Expr.of(1)).build();
+    succeeded(cod.activate(id, job.ad()));
+    cod.awaitState(claim("JobLeaseDuration = 2"), "Gone"); // by when the first lease has run out
+    if (startd.losesJobs()) {
+      sleeper.awaitAsleep(1);
+      assertThat(cod.state(id)).isEqualTo("Running");
+      succeeded(cod.send("RENEW", id));
+      sleeper.kill();
+    }
+    cod.awaitState(id, "Gone");
+    sleeper.awaitGone();
+  }
+
+  @Test
+  void suspendsTheBatchJobWhileAnyClaimOfTheSlotRuns() {
+    String first = claim(ON_SLOT_1);
+    String second = claim(ON_SLOT_1);
+    try (Sleeper other = new Sleeper()) {
+      succeeded(cod.activate(first, sleeper.job().ad()));
+      assertThat(holdsBatchJob(first)).isTrue();
+      succeeded(cod.send("SUSPEND", first));
+      assertThat(holdsBatchJob(first)).isFalse();
+
+      succeeded(cod.activate(second, other.job().ad()));
+      assertThat(holdsBatchJob(first)).isTrue();
+      sleeper.awaitAsleep(1);
+      sleeper.kill();
+      cod.awaitState(first, "Idle");
+      assertThat(holdsBatchJob(first)).isTrue();
+
+      other.awaitAsleep(1);
+    }
+    cod.awaitState(second, "Idle");
+    assertThat(holdsBatchJob(first)).isFalse();
+  }
+
+  @Test
+  void keepsTheBatchJobSuspendedAfterARunningJobsClaimIsDeleted() {
+    String witness = claim(ON_SLOT_1);
+    String id = claim(ON_SLOT_1);
+    succeeded(cod.activate(id, sleeper.script("trap '' TERM; exec nap").ad()));
+    sleeper.awaitAsleep(1);
+    try (Connection pending = cod.begin("RELEASE", id)) {
+      assertUnanswered(pending, id);
+    }
+    cod.awaitState(id, "Gone");
+    ProcessHandle starter = sleeper.processes().get(0).parent().orElseThrow();
+    sleeper.kill();
+    Await.until("the starter to end", () -> !starter.isAlive());
+    assertThat(holdsBatchJob(witness)).isTrue();
+
+    succeeded(cod.activate(witness, Job.command("/bin/true").build().ad()));
+    cod.awaitState(witness, "Idle");
+    assertThat(holdsBatchJob(witness)).isFalse();
+  }
+
+  /** A startd publishes RunningCODJob for as long as it keeps the slot from its batch job. */
+  private boolean holdsBatchJob(String id) {
+    return cod.slotOf(id).bool("RunningCODJob").orElse(false);
   }
 
   @Test
@@ -268,7 +352,7 @@ abstract class Conformance extends ConformanceFixture {
 
   @Test
   void diesOfActivationAfterAKeywordJobInTheFalseIdle() {
-    Subject victim = subject(true);
+    Subject victim = subject(Subject.Setup.EXPENDABLE);
     try (RawClient client = victim.client("coduser")) {
       String id = client.claim();
       startKeywordJob(client, id);

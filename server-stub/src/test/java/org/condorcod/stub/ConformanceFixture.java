@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.condorcod.Job;
 import org.condorcod.classad.ClassAd;
+import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.security.Connection;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -22,23 +23,41 @@ abstract class ConformanceFixture {
   Subject startd;
   RawClient cod;
 
-  /** The startd to test. One that is {@code expendable} may be crashed. */
-  abstract Subject subject(boolean expendable);
+  private final List<RawClient> clients = new ArrayList<>();
+
+  /** The startd to test. */
+  abstract Subject subject(Subject.Setup setup);
 
   @BeforeEach
   void connect() {
-    startd = subject(false);
-    cod = startd.client("coduser");
+    use(Subject.Setup.USUAL);
+  }
+
+  /** Changes to a startd with that setup. */
+  void use(Subject.Setup setup) {
+    leaveNoClaim();
+    startd = subject(setup);
+    cod = clientOf(startd.address(), "coduser");
+  }
+
+  /** A client of a daemon on the startd's machine. It is closed after the test. */
+  RawClient clientOf(DaemonAddress daemon, String user) {
+    RawClient client = new RawClient(daemon, startd.tokenOf().apply(user));
+    clients.add(client);
+    return client;
   }
 
   @AfterEach
   void leaveNoClaim() {
     if (cod == null) {
-      return; // The test was skipped.
+      return; // No startd was started.
     }
     sleeper.kill();
     claimed.forEach(id -> cod.send("RELEASE", id));
-    cod.close();
+    claimed.clear();
+    clients.forEach(RawClient::close);
+    clients.clear();
+    cod = null;
     startd.stop().run();
   }
 

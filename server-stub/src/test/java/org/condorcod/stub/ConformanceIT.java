@@ -1,23 +1,38 @@
 package org.condorcod.stub;
 
 import org.condorcod.testing.Condor;
-import org.condorcod.testing.Pool;
 import org.junit.jupiter.api.Nested;
 
 class ConformanceIT {
   @Nested
   class Condor23 extends Conformance {
     @Override
-    Subject subject(boolean expendable) {
-      return Subject.of(expendable ? Pool.start(Condor.V23) : Pool.shared(Condor.V23));
+    Subject subject(Subject.Setup setup) {
+      return Subject.real(Condor.V23, setup);
     }
   }
 
   @Nested
   class Condor25 extends Conformance {
     @Override
-    Subject subject(boolean expendable) {
-      return Subject.of(expendable ? Pool.start(Condor.V25) : Pool.shared(Condor.V25));
+    Subject subject(Subject.Setup setup) {
+      return Subject.real(Condor.V25, setup);
+    }
+  }
+
+  @Nested
+  class StarterOfCondor23 extends StarterConformance {
+    @Override
+    Subject subject(Subject.Setup setup) {
+      return Subject.real(Condor.V23, setup);
+    }
+  }
+
+  @Nested
+  class StarterOfCondor25 extends StarterConformance {
+    @Override
+    Subject subject(Subject.Setup setup) {
+      return Subject.real(Condor.V25, setup);
     }
   }
 }

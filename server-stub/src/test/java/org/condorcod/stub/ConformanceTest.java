@@ -11,16 +11,32 @@ class ConformanceTest {
   @Nested
   class SoundStub extends Conformance {
     @Override
-    Subject subject(boolean expendable) {
-      return Subject.stub(folder, Condor.V25, false);
+    Subject subject(Subject.Setup setup) {
+      return Subject.stub(folder, Condor.V25, false, setup);
     }
   }
 
   @Nested
   class StubThatLosesJobs extends Conformance {
     @Override
-    Subject subject(boolean expendable) {
-      return Subject.stub(folder, Condor.V23, true);
+    Subject subject(Subject.Setup setup) {
+      return Subject.stub(folder, Condor.V23, true, setup);
+    }
+  }
+
+  @Nested
+  class StarterOfSoundStub extends StarterConformance {
+    @Override
+    Subject subject(Subject.Setup setup) {
+      return Subject.stub(folder, Condor.V25, false, setup);
+    }
+  }
+
+  @Nested
+  class StarterOfStubThatLosesJobs extends StarterConformance {
+    @Override
+    Subject subject(Subject.Setup setup) {
+      return Subject.stub(folder, Condor.V23, true, setup);
     }
   }
 }

@@ -98,6 +98,20 @@ class FaultsTest {
   }
 
   @Test
+  void comparesFaultsByValue() {
+    Fault fault = Fault.closeBeforeReply().on("STARTER_PEEK").times(2);
+    Fault same = Fault.close(Phase.REPLY).times(2).on("STARTER_PEEK");
+    assertThat(fault)
+        .isEqualTo(same)
+        .hasSameHashCodeAs(same)
+        .isNotIn(
+            fault.always(),
+            fault.on("START_SSHD"),
+            Fault.close(Phase.REQUEST).on("STARTER_PEEK").times(2),
+            Fault.dropReply().on("STARTER_PEEK").times(2));
+  }
+
+  @Test
   void forgetsClaimsAndSessionsInARestart() {
     String before = cod.claim();
     stub.inject(Fault.restart(Phase.REQUEST));

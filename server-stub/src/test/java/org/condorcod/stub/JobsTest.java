@@ -138,6 +138,16 @@ class JobsTest {
   }
 
   @Test
+  void killsWhatEarlierJobsLeftBehindWhenClosed() {
+    String id = start(sleeper.script("(env -i nap &); exec nap"), 2);
+    stub.claims().get(0).processes().forEach(ProcessHandle::destroyForcibly);
+    cod.awaitState(id, "Idle");
+    assertThat(sleeper.processes()).hasSize(1);
+    stub.close();
+    sleeper.awaitGone();
+  }
+
+  @Test
   void leavesNoProcessOrFolderWhenKilled(@TempDir Path temporary) throws IOException {
     String java = ProcessHandle.current().info().command().orElseThrow();
     ProcessBuilder builder =

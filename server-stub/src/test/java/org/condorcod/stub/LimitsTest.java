@@ -124,6 +124,8 @@ class LimitsTest {
               () -> builder.negotiate(new Crypto("ROT13", true, true)),
               () -> StubStartd.builder().port(stub.address().port()).start(),
               () -> builder.version("8.8.3").sessionInIds(new Crypto("aes", true, true)).start(),
+              () -> builder.setting("A B", "1"),
+              () -> builder.setting("A", "\0"),
               () -> stub.issueToken("a\"b"),
               () -> stub.advance(Duration.ofSeconds(-1)));
       mistakes.forEach(mistake -> assertFails(mistake, Reason.INVALID_ARGUMENT));

@@ -17,7 +17,9 @@ import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
 import org.condorcod.testing.Await;
 
-/** Sends single commands as they are, with none of the checks and ways round of the real client. */
+/**
+ * Sends single commands as they are, with none of the checks and workarounds of the real client.
+ */
 final class RawClient implements AutoCloseable {
   private final DaemonAddress daemon;
   private final Connector connector;
@@ -99,6 +101,31 @@ final class RawClient implements AutoCloseable {
   Optional<Expr> published(String id, String attribute) {
     String name = "COD" + ClaimId.parse(id).sequence() + "_" + attribute;
     return query().stream().flatMap(slot -> slot.expr(name).stream()).findFirst();
+  }
+
+  ClassAd slotOf(String id) {
+    String name = "COD" + ClaimId.parse(id).sequence() + "_ClaimState";
+    return query().stream().filter(slot -> slot.has(name)).findFirst().orElseThrow();
+  }
+
+  /** Every string in the answer to DC_CONFIG_VAL. A null string reads as an empty one. */
+  List<String> setting(String name) {
+    try (Connection connection =
+        connector.send(
+            daemon,
+            Command.DC_CONFIG_VAL,
+            null,
+            Deadline.after(Await.PATIENCE),
+            (channel, peer) -> {
+              channel.putString(name);
+              channel.endMessage();
+            })) {
+      List<String> answer = new ArrayList<>();
+      while (connection.channel().hasMore()) {
+        answer.add(connection.channel().getString());
+      }
+      return answer;
+    }
   }
 
   String state(String id) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.condorcod.testing.Checkout;
 import org.condorcod.testing.Dependency;
+import org.condorcod.testing.Structure;
 import org.junit.jupiter.api.Test;
 
 class StructureTest {
@@ -29,6 +30,14 @@ class StructureTest {
         .noneMatch(use -> use.to().startsWith(ROOT) && layer(use.to()) > layer(use.from()))
         .filteredOn(use -> use.to().startsWith("org.condorcod.proto"))
         .allMatch(use -> use.from().startsWith(ROOT + ".grpc"));
+  }
+
+  @Test
+  void hasNoLargeCycleOrPackage() throws Exception {
+    assertThat(Structure.cycles(StubStartd.class)).allMatch(cycle -> cycle.size() <= 6);
+    assertThat(Structure.filesByPackage(StubStartd.class))
+        .isNotEmpty()
+        .allSatisfy((name, files) -> assertThat(files).as(name).isLessThanOrEqualTo(25));
   }
 
   @Test

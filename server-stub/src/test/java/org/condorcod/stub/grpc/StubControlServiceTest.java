@@ -23,6 +23,7 @@ import org.condorcod.proto.stub.v1.AdvanceClockRequest;
 import org.condorcod.proto.stub.v1.ClearFaultsRequest;
 import org.condorcod.proto.stub.v1.Defect;
 import org.condorcod.proto.stub.v1.DescribeRequest;
+import org.condorcod.proto.stub.v1.DescribeSlotRequest;
 import org.condorcod.proto.stub.v1.InjectDefectRequest;
 import org.condorcod.proto.stub.v1.InjectFaultRequest;
 import org.condorcod.proto.stub.v1.IssueTokenRequest;
@@ -92,6 +93,22 @@ class StubControlServiceTest {
         assertThat(requests(reveal).toString().contains(key)).isEqualTo(reveal);
       }
     }
+  }
+
+  @Test
+  void tellsWhetherABatchJobWouldBeSuspended(CodClient cod) {
+    try (Claim claim = cod.request(request)) {
+      assertThat(batchJobIsSuspended("slot1")).isFalse();
+      claim.activate(Job.command("/bin/sleep", "600").build());
+      assertThat(batchJobIsSuspended("slot1")).isTrue();
+      assertThat(batchJobIsSuspended("slot2")).isFalse();
+    }
+    assertThatThrownBy(() -> batchJobIsSuspended("")).hasMessageStartingWith("INVALID_ARGUMENT");
+  }
+
+  private boolean batchJobIsSuspended(String slot) {
+    DescribeSlotRequest which = DescribeSlotRequest.newBuilder().setSlot(slot).build();
+    return control.describeSlot(which).getBatchJobSuspended();
   }
 
   @Test

@@ -30,7 +30,8 @@ final class StartdProcess implements AutoCloseable {
   // its job, 4 carries exit statuses to the JVM, and 5 stays open for as long as this shell lives.
   //
   // A job's processes are its process group, its starter's descendants, and all that have the
-  // starter's mark in their environment. A process can leave any one of these.
+  // starter's mark in their environment. When a job ends by itself, only the marked ones are
+  // killed, as by a real starter. The rest of its group is noted, and killed when the stub ends.
   private static final String STARTD_SCRIPT =
       """
       descendants() {
@@ -53,16 +54,26 @@ final class StartdProcess implements AutoCloseable {
         (trap - HUP INT PIPE QUIT TERM; exec $reset $setsid /bin/sh condor_starter "$@" 5<alive) &
         echo $!
       }
+      born() { ps -o lstart= -p "$1"; }
+      forget() {
+        if job=$(group "$1") && kill -0 "$job"; then
+          for pid in $(pgrep -g "${job#-}"); do echo "$pid $(born "$pid")"; done >>leftovers
+        fi
+        rm -rf "$1"
+      }
       finish() {
-        kill -s KILL -- $(group "$1")
         kill_marked "$1"
-        remove "$1" "execute/dir_$1"
+        forget "$1"
+        remove "execute/dir_$1"
         kill -s KILL "$1"
         wait "$1"
       }
       finish_all() {
         set -- [0-9]*
         kill -s KILL -- $(for pid; do group "$pid"; done) $(descendants "$(IFS=,; echo "$*")") "$@"
+        while read -r pid time; do
+          [ "$(born "$pid")" != "$time" ] || kill -s KILL $(descendants "$pid") "$pid"
+        done <leftovers
         kill_marked $$
         exec 5>&-
         wait "$@"
@@ -175,7 +186,12 @@ final class StartdProcess implements AutoCloseable {
     run("read -r job <" + starter + "/pid && kill " + quote("-" + signal) + " \"$job\"");
   }
 
-  /** Kills what is left of the job, removes its folders, and ends the starter. */
+  /** Lets the job of a dead starter run on, until the stub ends. */
+  void forget(long starter) {
+    run("forget " + starter);
+  }
+
+  /** Kills the job's marked processes, removes its folders, and ends the starter. */
   void finish(long starter) {
     run("finish " + starter);
   }

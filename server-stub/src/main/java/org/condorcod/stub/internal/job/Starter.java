@@ -15,7 +15,7 @@ import org.condorcod.error.CodException;
  */
 public final class Starter {
   /** A shell adds this to the number of the signal that killed its child. */
-  static final int SIGNALLED = 128;
+  private static final int SIGNALLED = 128;
 
   private final StartdProcess startd;
   private final ProcessHandle process;
@@ -24,6 +24,7 @@ public final class Starter {
   private final AtomicBoolean finished = new AtomicBoolean();
   private volatile Runnable closePort = () -> {};
   private volatile boolean evicted;
+  private volatile boolean forgotten;
 
   /** After their parent has ended, some of these could not be found any more. */
   private volatile List<ProcessHandle> processesAtEviction = List.of();
@@ -68,7 +69,10 @@ public final class Starter {
   /** Cleans up after the job, whose first process has ended, and logs how it ended. */
   void cleanUp(int status) {
     boolean signalled = status > SIGNALLED && startd.reportedSignal(process.pid());
-    processesAtEviction.forEach(ProcessHandle::destroyForcibly);
+    if (evicted) {
+      processesAtEviction.forEach(ProcessHandle::destroyForcibly);
+      startd.signalAll(process.pid(), "KILL");
+    }
     startd.finish(process.pid());
     if (evicted) {
       log.evicted();
@@ -77,6 +81,21 @@ public final class Starter {
     } else {
       log.exited(status);
     }
+  }
+
+  /** The starter was killed. Only a startd that still knows it cleans up after it. */
+  void cleanUpAfterDeath() {
+    if (forgotten) {
+      startd.forget(process.pid());
+    } else {
+      startd.signalAll(process.pid(), "KILL");
+      startd.finish(process.pid());
+    }
+  }
+
+  /** Notes that the startd has forgotten this starter. */
+  public void markForgotten() {
+    forgotten = true;
   }
 
   /** The starter's process. The job is its descendants. */

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 public final class Starters {
   private static final Log LOG = Log.of(Starters.class);
   private static final Duration CHECK_INTERVAL = Duration.ofSeconds(1);
-  private static final int KILLED = Starter.SIGNALLED + 9;
 
   private record Running(Starter starter, Consumer<Starter> onEnd) {}
 
@@ -55,9 +54,8 @@ public final class Starters {
   }
 
   /**
-   * Starts a starter with these arguments, and the job under it. When all the job's processes are
-   * gone, {@code onEnd} is called, but not before this method returns if it takes the caller's
-   * lock.
+   * Starts a starter with these arguments, and the job under it. When the job has ended, {@code
+   * onEnd} is called on another thread.
    *
    * @return empty if the job cannot start; only its user log tells why
    * @throws IOException if the starter cannot start
@@ -106,9 +104,7 @@ public final class Starters {
     return new Starter(parent, process, launch, clock);
   }
 
-  /**
-   * Ends the jobs whose starter was killed, since such a starter reports nothing. Call it often.
-   */
+  /** Finds starters that were killed, which report nothing. Call it often. */
   public void checkForKilledStarters() {
     if (startd != null && !byPid.isEmpty() && nextCheck.expired()) {
       nextCheck = Deadline.after(CHECK_INTERVAL);
@@ -116,7 +112,7 @@ public final class Starters {
       byPid.forEach(
           (pid, running) -> {
             if (!running.starter().handle().isAlive()) {
-              exited(pid, KILLED);
+              end(pid, Starter::cleanUpAfterDeath);
             }
           });
     }
@@ -135,15 +131,15 @@ public final class Starters {
 
   private StartdProcess startd() throws IOException {
     if (startd == null) {
-      startd = new StartdProcess(this::exited);
+      startd = new StartdProcess((pid, status) -> end(pid, starter -> starter.cleanUp(status)));
     }
     return startd;
   }
 
-  private void exited(long pid, int status) {
+  private void end(long pid, Consumer<Starter> cleanUp) {
     Running running = byPid.get(pid);
     if (running != null && running.starter().markFinished()) {
-      running.starter().cleanUp(status);
+      cleanUp.accept(running.starter());
       byPid.remove(pid, running);
       running.onEnd().accept(running.starter());
     }

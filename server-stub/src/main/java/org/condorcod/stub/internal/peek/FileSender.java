@@ -73,7 +73,7 @@ public record FileSender(Channel channel, Cipher cipher, Duration timeout) {
       channel.putBytes(chunk);
       channel.endMessage();
     } else {
-      throw new java.util.concurrent.CancellationException("files need AES");
+      channel.putUnframed(chunk);
     }
   }
 }

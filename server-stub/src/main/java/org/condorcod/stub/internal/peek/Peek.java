@@ -36,7 +36,7 @@ public record Peek(ClassAd reply, List<Part> parts) {
   public static Peek of(ClassAd request, ClassAd job, Path scratch, Version version)
       throws StarterRefusal {
     List<Wanted> files = wanted(request, job);
-    long allowed = request.integer("MaxTransferBytes").orElse(-1);
+    long allowed = request.integer("MaxTransferBytes").orElse(0); // negative for no limit
     long left = allowed;
     List<Part> parts = new ArrayList<>();
     List<Expr> offsets = new ArrayList<>();
@@ -78,7 +78,7 @@ public record Peek(ClassAd reply, List<Part> parts) {
       Optional<String> name = job.string(stream);
       name.ifPresent(allowed::add);
       if (name.isPresent() && request.bool(stream).orElse(false)) {
-        long offset = request.integer(stream + "Offset").orElse(TAIL);
+        long offset = request.integer(stream + "Offset").orElse(0);
         files.add(new Wanted(Expr.of(streams.indexOf(stream)), name.get(), offset));
       }
     }

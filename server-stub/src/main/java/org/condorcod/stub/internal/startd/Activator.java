@@ -60,6 +60,9 @@ record Activator(
     long cluster = request.integer("ClusterId").orElse(0);
     String jobId = cluster > 0 ? cluster + "." + procId(request) : "1.0";
     boolean lost = defects.losesJobs();
+    if (lost) {
+      starter.ifPresent(Starter::markForgotten);
+    }
     claim.run(
         starter.map(s -> new Activation(s, lost, keyword, jobId, clock.instant())).orElse(null));
     claim.slot.suspendBatchJob();
