@@ -117,6 +117,9 @@ class ClaimCommandsTest {
       assertThat(TestCli.json(cli.run("list", "--json", filter)).findValuesAsText("id"))
           .containsExactly(id.toString());
     }
+    assertThat(
+            TestCli.json(cli.run("list", "--json", "--owner", "alice")).findValuesAsText("owner"))
+        .containsExactly("alice");
     assertThat(TestCli.json(cli.run("list", "--json", "--state", "Running,suspended"))).isEmpty();
   }
 

@@ -113,6 +113,39 @@ class ManyClaimsTest {
   }
 
   @Test
+  void allSuspendsAndResumesOnlyOurClaimsInTheRightState() {
+    cli.run("request", "--count", "2", "--id-file", "f").outOrFail();
+    onFile("activate -keyword NAP").outOrFail();
+    cli.run("request", "--quiet").outOrFail();
+    TestCli.write(folder.resolve("token"), stub.issueToken("alice"));
+    cli.run("request", "--token", "token", "--id-file", "hers").outOrFail();
+    cli.run("activate", "--token", "token", "--id-file", "hers", "-keyword", "NAP").outOrFail();
+
+    assertThat(cli.run("suspend", "--all", "--dry-run").outOrFail().lines())
+        .hasSize(2)
+        .allMatch(line -> line.startsWith("Would suspend "));
+    assertThat(cli.run("suspend", "--all", "--older-than", "1h").outOrFail()).isEmpty();
+    assertThat(states()).doesNotContain(ClaimState.SUSPENDED);
+    assertThat(cli.run("suspend", "--all").outOrFail().lines()).hasSize(2);
+    assertThat(states())
+        .containsExactlyInAnyOrder(
+            ClaimState.SUSPENDED, ClaimState.SUSPENDED, ClaimState.IDLE, ClaimState.RUNNING);
+    assertThat(TestCli.json(cli.run("resume", "--all", "--json").outOrFail()).get("claims"))
+        .hasSize(2);
+    assertThat(states()).doesNotContain(ClaimState.SUSPENDED);
+  }
+
+  @Test
+  void ifExistsTellsWhichClaimsWereGone() {
+    cli.run("request", "--count", "2", "--id-file", "f").outOrFail();
+    cli.run("release", "-id", ClaimId.readAll(folder.resolve("f")).get(0).reveal()).outOrFail();
+    assertThat(
+            TestCli.json(onFile("release --if-exists --json").outOrFail())
+                .findValuesAsText("existed"))
+        .containsExactly("false", "true");
+  }
+
+  @Test
   void theVariableMayHoldWhatQuietPrinted() {
     cli.env(IdOptions.VARIABLE, cli.run("request", "--count", "2", "--quiet").outOrFail());
     assertThat(cli.run("release", "-classad", "reply").err()).contains("for one claim");

@@ -1,5 +1,7 @@
 package org.condorcod.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -65,8 +67,10 @@ final class Reenactment implements AutoCloseable {
             .keyword("QUICK", Job.command("/bin/true").build())
             .keyword("STUBBORN", Job.command("/bin/sh", "-c", "trap '' TERM; sleep 600").build())
             .validCodUsers(System.getProperty("user.name"), "coduser2");
-    if (call.setup("user").equals("coduser")) {
-      stub.version("8.8.3"); // Other users need a token, which 8.8 does not know.
+    // Other users need a token, which 8.8 does not know. And 8.8 vacates gracefully only beside a
+    // batch claim, which the stub does not have.
+    if (call.setup("user").equals("coduser") && !call.setup("claim").equals("Vacating")) {
+      stub.version("8.8.3");
     }
     if (call.setup("pool").equals("shared")) {
       stub.sharedPort();
@@ -111,7 +115,12 @@ final class Reenactment implements AutoCloseable {
   private void leavePending(ClaimState state, String... args) {
     TestCli.Running pending = cli.start(args);
     leftOpen.add(pending::exit);
-    Await.until("the claim is " + state, () -> stub.claims().get(0).state() == state);
+    Await.until(
+        "the claim is " + state,
+        () -> {
+          assertThat(pending.status()).as(() -> pending.exit().toString()).isNotDone();
+          return stub.claims().get(0).state() == state;
+        });
   }
 
   List<ProcessHandle> jobProcesses() {

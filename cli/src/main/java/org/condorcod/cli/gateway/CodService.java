@@ -3,17 +3,20 @@ package org.condorcod.cli.gateway;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.condorcod.Claim;
 import org.condorcod.ClaimRequest;
 import org.condorcod.CodClient;
+import org.condorcod.Outcome;
 import org.condorcod.Target;
 import org.condorcod.Vacate;
 import org.condorcod.error.CodException;
 import org.condorcod.id.ClaimId;
 import org.condorcod.proto.cod.v1.ActivateClaimRequest;
 import org.condorcod.proto.cod.v1.ActivateClaimResponse;
+import org.condorcod.proto.cod.v1.ClaimResult;
 import org.condorcod.proto.cod.v1.CodServiceGrpc;
 import org.condorcod.proto.cod.v1.DeactivateClaimRequest;
 import org.condorcod.proto.cod.v1.DeactivateClaimResponse;
@@ -21,14 +24,20 @@ import org.condorcod.proto.cod.v1.ListClaimsRequest;
 import org.condorcod.proto.cod.v1.ListClaimsResponse;
 import org.condorcod.proto.cod.v1.ReleaseClaimRequest;
 import org.condorcod.proto.cod.v1.ReleaseClaimResponse;
+import org.condorcod.proto.cod.v1.ReleaseClaimsRequest;
+import org.condorcod.proto.cod.v1.ReleaseClaimsResponse;
 import org.condorcod.proto.cod.v1.RenewClaimRequest;
 import org.condorcod.proto.cod.v1.RenewClaimResponse;
 import org.condorcod.proto.cod.v1.RequestClaimRequest;
 import org.condorcod.proto.cod.v1.RequestClaimResponse;
 import org.condorcod.proto.cod.v1.ResumeClaimRequest;
 import org.condorcod.proto.cod.v1.ResumeClaimResponse;
+import org.condorcod.proto.cod.v1.ResumeClaimsRequest;
+import org.condorcod.proto.cod.v1.ResumeClaimsResponse;
 import org.condorcod.proto.cod.v1.SuspendClaimRequest;
 import org.condorcod.proto.cod.v1.SuspendClaimResponse;
+import org.condorcod.proto.cod.v1.SuspendClaimsRequest;
+import org.condorcod.proto.cod.v1.SuspendClaimsResponse;
 import org.condorcod.proto.cod.v1.WatchClaimRequest;
 import org.condorcod.proto.cod.v1.WatchClaimResponse;
 
@@ -41,6 +50,7 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
   private final Target target;
   private final Duration timeout;
   private final Consumer<String> operator;
+  private final LeaseMemory leases = new LeaseMemory();
 
   CodService(Backend backend) {
     cod = backend.cod();
@@ -62,6 +72,7 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
           ClaimRequest wanted = ProtoMapper.request(request, target);
           caller.requireWaiting();
           Claim claim = cod.withTimeout(timeout).request(wanted);
+          claim.lease().ifPresent(lease -> leases.remember(claim.id(), lease));
           try {
             caller.requireWaiting();
             caller.reply(ProtoMapper.grant(claim.id(), claim.grant().orElseThrow()));
@@ -80,6 +91,9 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
         request.getClaimId(),
         replies,
         claim -> {
+          if (request.hasLease()) {
+            claim.withLease(ProtoMapper.duration(request.getLease(), "lease"));
+          }
           claim.activate(ProtoMapper.job(request.getJob()));
           return ActivateClaimResponse.getDefaultInstance();
         });
@@ -144,7 +158,45 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
           } else {
             claim.release(vacate(request.getFast()));
           }
+          leases.forget(claim.id());
           return ReleaseClaimResponse.newBuilder().setReleased(released).build();
+        });
+  }
+
+  @Override
+  public void suspendClaims(
+      SuspendClaimsRequest request, StreamObserver<SuspendClaimsResponse> replies) {
+    interruptibly(
+        replies,
+        caller -> {
+          var results = onEach(request.getClaimIdsList(), caller, cod::suspendAll);
+          caller.reply(SuspendClaimsResponse.newBuilder().addAllResults(results).build());
+        });
+  }
+
+  @Override
+  public void resumeClaims(
+      ResumeClaimsRequest request, StreamObserver<ResumeClaimsResponse> replies) {
+    interruptibly(
+        replies,
+        caller -> {
+          var results = onEach(request.getClaimIdsList(), caller, cod::resumeAll);
+          caller.reply(ResumeClaimsResponse.newBuilder().addAllResults(results).build());
+        });
+  }
+
+  @Override
+  public void releaseClaims(
+      ReleaseClaimsRequest request, StreamObserver<ReleaseClaimsResponse> replies) {
+    interruptibly(
+        replies,
+        caller -> {
+          var results =
+              onEach(
+                  request.getClaimIdsList(),
+                  caller,
+                  claims -> releaseAll(claims, request.getFast()));
+          caller.reply(ReleaseClaimsResponse.newBuilder().addAllResults(results).build());
         });
   }
 
@@ -166,11 +218,28 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
   @Override
   public void watchClaim(WatchClaimRequest request, StreamObserver<WatchClaimResponse> replies) {
     interruptibly(
-        replies, caller -> ClaimWatcher.follow(claim(request.getClaimId(), caller), caller));
+        replies,
+        caller ->
+            claim(request.getClaimId(), caller)
+                .watch(
+                    info ->
+                        caller.stream(
+                            WatchClaimResponse.newBuilder()
+                                .setClaim(ProtoMapper.claim(info))
+                                .build())));
   }
 
   private Claim claim(String id, RpcCall<?> caller) {
-    return cod.withTimeout(caller.timeLeft()).claim(ClaimId.parse(id), target);
+    Claim claim = cod.withTimeout(caller.timeLeft()).claim(ClaimId.parse(id), target);
+    return leases.of(claim.id()).map(claim::withLease).orElse(claim);
+  }
+
+  /** Every id is checked before anything is sent. */
+  private List<ClaimResult> onEach(
+      List<String> ids, RpcCall<?> caller, Function<List<Claim>, List<Outcome>> command) {
+    List<Outcome> outcomes = command.apply(ids.stream().map(id -> claim(id, caller)).toList());
+    outcomes.forEach(outcome -> outcome.failure().ifPresent(this::reportClaimsLeft));
+    return outcomes.stream().map(ProtoMapper::result).toList();
   }
 
   private <R> void command(String id, StreamObserver<R> replies, Function<Claim, R> command) {
@@ -196,6 +265,14 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
               .withDescription("Internal error in the server. See its log.")
               .asException());
     }
+  }
+
+  private List<Outcome> releaseAll(List<Claim> claims, boolean fast) {
+    List<Outcome> outcomes = cod.releaseAll(claims, vacate(fast));
+    outcomes.stream()
+        .filter(each -> each.failure().isEmpty())
+        .forEach(each -> leases.forget(each.id()));
+    return outcomes;
   }
 
   private void giveBack(Claim claim) {

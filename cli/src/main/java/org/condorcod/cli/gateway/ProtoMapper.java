@@ -13,6 +13,7 @@ import org.condorcod.ClaimInfo;
 import org.condorcod.ClaimQuery;
 import org.condorcod.ClaimRequest;
 import org.condorcod.Job;
+import org.condorcod.Outcome;
 import org.condorcod.Target;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
@@ -20,6 +21,7 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.proto.cod.v1.Claim;
+import org.condorcod.proto.cod.v1.ClaimResult;
 import org.condorcod.proto.cod.v1.ClaimState;
 import org.condorcod.proto.cod.v1.Command;
 import org.condorcod.proto.cod.v1.ListClaimsRequest;
@@ -55,6 +57,12 @@ final class ProtoMapper {
         ClaimQuery.on(target)
             .inStates(states)
             .olderThan(duration(message.getOlderThan(), "older_than"));
+    if (!message.getOwner().isEmpty()) {
+      if (message.getMine()) {
+        throw invalid("Set either mine or owner, not both.");
+      }
+      query = query.ownedBy(message.getOwner());
+    }
     query = message.getMine() ? query.mine() : query;
     return message.getDirect() ? query.direct() : query;
   }
@@ -93,25 +101,33 @@ final class ProtoMapper {
   }
 
   static Claim claim(ClaimInfo info) {
-    return Claim.newBuilder()
-        .setPublicId(info.id().toString())
-        .setStartd(info.startd().toString())
-        .setSlot(info.slot())
-        .setOwner(info.owner())
-        .setState(state(info.state()))
-        .setSince(Timestamp.newBuilder().setSeconds(info.since().getEpochSecond()))
-        .setJobId(info.jobId().orElse(""))
-        .setJobKeyword(info.jobKeyword().orElse(""))
-        .build();
+    Claim.Builder claim =
+        Claim.newBuilder()
+            .setPublicId(info.id().toString())
+            .setStartd(info.startd().toString())
+            .setSlot(info.slot())
+            .setOwner(info.owner())
+            .setState(state(info.state()))
+            .setJobId(info.jobId().orElse(""))
+            .setJobKeyword(info.jobKeyword().orElse(""));
+    if (info.state() != org.condorcod.ClaimState.GONE) {
+      claim.setSince(Timestamp.newBuilder().setSeconds(info.since().getEpochSecond()));
+    }
+    return claim.build();
   }
 
-  static Claim gone(Claim lastSeen) {
-    return lastSeen.toBuilder()
-        .setState(ClaimState.CLAIM_STATE_GONE)
-        .clearSince()
-        .clearJobId()
-        .clearJobKeyword()
-        .build();
+  static ClaimResult result(Outcome outcome) {
+    ClaimResult.Builder result = ClaimResult.newBuilder().setPublicId(outcome.id().toString());
+    outcome
+        .failure()
+        .ifPresent(
+            failure ->
+                result
+                    .getFailureBuilder()
+                    .setReason(failure.reason().name())
+                    .setMessage(failure.getMessage())
+                    .addAllClaimsLeft(failure.claimsLeft()));
+    return result.build();
   }
 
   private static Job.Builder command(Command command) {
@@ -145,7 +161,7 @@ final class ProtoMapper {
     };
   }
 
-  private static Duration duration(com.google.protobuf.Duration value, String field) {
+  static Duration duration(com.google.protobuf.Duration value, String field) {
     if (value.getSeconds() < 0 || value.getNanos() < 0 || value.getSeconds() > LONGEST_SECONDS) {
       throw invalid(field + " is negative or out of range. Give a duration such as \"60s\".");
     }

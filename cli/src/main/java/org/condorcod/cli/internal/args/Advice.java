@@ -31,7 +31,7 @@ public final class Advice {
       case WRONG_STATE ->
           List.of("`condor_cod list` shows the claim's state; `condor_cod wait` waits for one.");
       case BATCH_CLAIM ->
-          Set.of("suspend", "resume", "deactivate", "release").contains(command)
+          Set.of("suspend", "deactivate", "release").contains(command)
               ? List.of("To act on the batch job anyway, add --force.")
               : List.of();
       case REFUSED, NOT_AUTHORIZED, NOT_COD_USER, SECURITY_MISMATCH ->
@@ -57,10 +57,11 @@ public final class Advice {
 
   /** One reason covers several mistakes here, and only the message tells them apart. */
   private static List<String> idAdvice(CodException problem) {
-    if (problem.getMessage().contains("Several startds")) {
+    String message = problem.getMessage();
+    if (message.contains("Several startds")) {
       return List.of("Choose the startd with -addr.");
     }
-    return problem.getMessage().contains("no claim id")
+    return message.contains("no claim id") || message.contains(" is empty.")
         ? List.of("`condor_cod request` writes such a file with --id-file or -classad.")
         : List.of();
   }

@@ -88,6 +88,11 @@ public final class Invocation {
     return values.isEmpty() ? Optional.empty() : Optional.of(values.get(values.size() - 1));
   }
 
+  /** All words after the subcommand's name, as they were given. */
+  public List<String> arguments() {
+    return parsed.originalArgs();
+  }
+
   /** The words after the options. */
   public List<String> command() {
     return parsed.hasMatchedPositional(0)

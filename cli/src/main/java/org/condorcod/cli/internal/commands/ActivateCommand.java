@@ -1,6 +1,7 @@
 package org.condorcod.cli.internal.commands;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.condorcod.Job;
@@ -29,13 +30,19 @@ public final class ActivateCommand implements Subcommand {
   private static final Option PROC =
       Option.value("proc", "N", "The second part of the job's id.").fromOriginal();
 
+  private static final Option LEASE =
+      Option.value(
+          "lease",
+          "TIME",
+          "The lease that the claim was requested with. The job is then ended when the lease runs out. Without this option, the job outlives the lease.");
+
   @Override
   public Syntax syntax() {
     var syntax =
         new Syntax(
                 "-id ID (-keyword WORD | -jobad FILE) [OPTIONS]",
                 "Success means that the startd has launched the job. If the program then cannot start, the claim becomes Idle again. To learn why, set StarterUserLog in the job ad.")
-            .with(KEYWORD, JOB_AD, CLUSTER, PROC, LegacyOutput.PROXY)
+            .with(KEYWORD, JOB_AD, CLUSTER, PROC, LEASE, LegacyOutput.PROXY)
             .with(
                 RequestOptions.REQUIREMENTS.withHelp(
                     "An expression that the starter's ad must make true."));
@@ -51,9 +58,14 @@ public final class ActivateCommand implements Subcommand {
       throw CommandFailure.usage("The id and the job ad cannot both come from stdin");
     }
     List<ClaimId> ids = IdOptions.ids(call);
+    Optional<Duration> lease = call.duration(LEASE);
     Job job = job(call);
     return ClaimCommandRunner.run(
-        call, LegacyCommand.ACTIVATE, ids, claim -> Optional.of(claim.activate(job)));
+        call,
+        LegacyCommand.ACTIVATE,
+        ids,
+        claim ->
+            Optional.of((lease.isPresent() ? claim.withLease(lease.get()) : claim).activate(job)));
   }
 
   private static boolean readsStdin(Invocation call) {

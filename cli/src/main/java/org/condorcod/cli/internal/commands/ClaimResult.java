@@ -29,14 +29,14 @@ record ClaimResult(ClaimId id, Optional<CodException> failure, String line, Json
     return new ClaimResult(id, Optional.of(problem), "", new JsonObject());
   }
 
-  /**
-   * The result for an outcome of the library.
-   *
-   * @param done the word for success, such as "Released"
-   */
-  static ClaimResult of(Outcome outcome, String done) {
-    return new ClaimResult(
-        outcome.id(), outcome.failure(), done + " " + outcome.id(), new JsonObject());
+  static List<ClaimResult> of(List<Outcome> outcomes, LegacyCommand command) {
+    return outcomes.stream()
+        .map(outcome -> of(outcome, command.done() + " " + outcome.id()))
+        .toList();
+  }
+
+  static ClaimResult of(Outcome outcome, String line) {
+    return new ClaimResult(outcome.id(), outcome.failure(), line, new JsonObject());
   }
 
   ClaimResult with(String key, @Nullable Object value) {

@@ -27,8 +27,7 @@ public final class DoctorCommand implements Subcommand {
     return new Syntax(
             "[OPTIONS]",
             "It checks the configuration, route, authentication, identity, authorization and the"
-                + " known faults of that startd's version. With no target it takes this machine's"
-                + " startd. It leaves no claim behind.")
+                + " known faults of that startd's version. With no target it uses this machine's startd, or else the configured pool. It leaves no claim behind.")
         .with(TargetOptions.ALL)
         .with(ClientOptions.BASIC)
         .example("condor_cod doctor");
@@ -36,7 +35,7 @@ public final class DoctorCommand implements Subcommand {
 
   @Override
   public int run(Invocation call) {
-    List<Finding> findings = diagnose(call, TargetOptions.target(call).orElse(Target.local()));
+    List<Finding> findings = diagnose(call, TargetOptions.target(call).orElse(Target.nearest()));
     boolean healthy = findings.stream().noneMatch(finding -> finding.level() == Level.PROBLEM);
     if (call.json()) {
       List<JsonObject> each = findings.stream().map(DoctorCommand::json).toList();

@@ -4,6 +4,7 @@ import java.util.List;
 import org.condorcod.ClaimInfo;
 import org.condorcod.ClaimQuery;
 import org.condorcod.CodClient;
+import org.condorcod.Target;
 import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.args.Option;
 import org.condorcod.cli.internal.args.Subcommand;
@@ -16,6 +17,7 @@ import org.condorcod.cli.internal.options.TargetOptions;
 /** {@code list}. */
 public final class ListCommand implements Subcommand {
   private static final Option MINE = Option.flag("mine", "Only your own claims.");
+  private static final Option OWNER = Option.value("owner", "USER", "Only this user's claims.");
   private static final Option DIRECT =
       Option.flag(
           "direct",
@@ -25,9 +27,9 @@ public final class ListCommand implements Subcommand {
   public Syntax syntax() {
     return new Syntax(
             "[OPTIONS]",
-            "With no target it asks this machine's startd. The ids are shown without their keys, but their owner can pass them to -id. AGE is the time in the current state.")
+            "With no target it uses this machine's startd, or else the configured pool. The ids are shown without their keys, but their owner can pass them to -id. AGE is the time in the current state.")
         .with(TargetOptions.ALL)
-        .with(MINE, FilterOptions.STATE, FilterOptions.OLDER_THAN, DIRECT)
+        .with(MINE, OWNER, FilterOptions.STATE, FilterOptions.OLDER_THAN, DIRECT)
         .with(ClientOptions.BASIC)
         .example("condor_cod list")
         .example("condor_cod list --mine --state running,suspended --json");
@@ -35,7 +37,10 @@ public final class ListCommand implements Subcommand {
 
   @Override
   public int run(Invocation call) {
-    ClaimQuery query = FilterOptions.query(call);
+    call.refuseTogether(MINE, OWNER);
+    Target target = TargetOptions.target(call).orElse(Target.nearest());
+    ClaimQuery query = FilterOptions.query(call, target);
+    query = call.has(OWNER) ? query.ownedBy(call.text(OWNER).orElseThrow()) : query;
     query = call.has(MINE) ? query.mine() : query;
     query = call.has(DIRECT) ? query.direct() : query;
     List<ClaimInfo> claims;
@@ -45,7 +50,7 @@ public final class ListCommand implements Subcommand {
     if (call.json()) {
       call.out().print(JsonObject.of(ClaimListFormatter.json(claims)));
     } else if (claims.isEmpty()) {
-      call.err().remark("No COD claim on " + FilterOptions.target(call) + " matches.");
+      call.err().remark("No COD claim on " + target + " matches.");
     } else {
       call.out().print(ClaimListFormatter.lines(claims));
     }

@@ -9,7 +9,9 @@ import java.util.List;
 import org.condorcod.Claim;
 import org.condorcod.ClaimRequest;
 import org.condorcod.CodClient;
+import org.condorcod.Outcome;
 import org.condorcod.Target;
+import org.condorcod.Vacate;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.cli.internal.args.CommandFailure;
@@ -41,7 +43,7 @@ public final class RequestCommand implements Subcommand {
   public Syntax syntax() {
     return new Syntax(
             "[OPTIONS]",
-            "With no target it asks this machine's startd. The claim lasts until it is released, or"
+            "With no target it uses this machine's startd, or else the configured pool. The claim lasts until it is released, or"
                 + " its lease runs out. If the id cannot be delivered, the claim is released.")
         .with(TargetOptions.ALL)
         .with(RequestOptions.REQUIREMENTS, RequestOptions.LEASE, COUNT, AT_LEAST)
@@ -80,7 +82,7 @@ public final class RequestCommand implements Subcommand {
         call.signals().stopRequested();
         retract(adFile);
         retract(idFile);
-        throw ClaimRollback.release(claims, undelivered);
+        throw rollBack(cod, claims, undelivered);
       } finally {
         if (isCommitted(idFile) || isCommitted(adFile)) {
           overwritten.warn(call, cod, claims);
@@ -137,6 +139,20 @@ public final class RequestCommand implements Subcommand {
     } else {
       printResultLines(call, claims);
     }
+  }
+
+  /** Releases claims whose ids nobody will see, and adds the result to the failure. */
+  private static CodException rollBack(CodClient cod, List<Claim> claims, CodException why) {
+    List<String> left = new ArrayList<>();
+    for (Outcome outcome : cod.releaseAll(claims, Vacate.GRACEFUL)) {
+      if (outcome.failure().isPresent()) {
+        left.add(outcome.id().toString());
+      }
+    }
+    String released =
+        claims.size() == 1 ? " The claim has been released." : " The claims have been released.";
+    String result = left.isEmpty() ? released : " Releasing what was claimed failed too.";
+    return new CodException(why.reason(), why.getMessage() + result, why).withClaimsLeft(left);
   }
 
   private static void printResultLines(Invocation call, List<Claim> claims) {

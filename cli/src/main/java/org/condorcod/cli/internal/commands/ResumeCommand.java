@@ -1,26 +1,46 @@
 package org.condorcod.cli.internal.commands;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.condorcod.ClaimState;
 import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.args.Subcommand;
 import org.condorcod.cli.internal.args.Syntax;
 import org.condorcod.cli.internal.options.ClientOptions;
 import org.condorcod.cli.internal.options.IdOptions;
+import org.condorcod.id.ClaimId;
 
 /** {@code resume}. */
 public final class ResumeCommand implements Subcommand {
   @Override
   public Syntax syntax() {
     var syntax =
-        new Syntax("-id ID [OPTIONS]", "Success means that all the job's processes run again.");
+        new Syntax(
+            "(-id ID | --all) [OPTIONS]", "Success means that all the job's processes run again.");
     return ClaimCommandRunner.withCommonOptions(syntax)
+        .with(AllClaims.OPTIONS)
         .with(ClientOptions.NO_SECOND_CLAIM, ClaimCommandRunner.FORCE, LegacyOutput.PROXY)
-        .example("condor_cod resume --id-file claim.id");
+        .example("condor_cod resume --id-file claim.id")
+        .example("condor_cod resume --all");
   }
 
   @Override
   public int run(Invocation call) {
-    return ClaimCommandRunner.run(
-        call, LegacyCommand.RESUME, IdOptions.ids(call), claim -> Optional.of(claim.resume()));
+    if (AllClaims.isWanted(call)) {
+      return AllClaims.run(
+          call,
+          LegacyCommand.RESUME,
+          Set.of(ClaimState.SUSPENDED),
+          (cod, query) -> cod.resumeAll(AllClaims.find(cod, query)));
+    }
+    List<ClaimId> ids = IdOptions.ids(call);
+    return ids.size() == 1
+        ? ClaimCommandRunner.runOne(
+            call, LegacyCommand.RESUME, ids.get(0), claim -> Optional.of(claim.resume()))
+        : ClaimCommandRunner.runMany(
+            call,
+            ids,
+            (cod, claims) -> ClaimResult.of(cod.resumeAll(claims), LegacyCommand.RESUME));
   }
 }

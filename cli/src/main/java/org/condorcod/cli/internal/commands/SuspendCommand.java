@@ -1,26 +1,47 @@
 package org.condorcod.cli.internal.commands;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.condorcod.ClaimState;
 import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.args.Subcommand;
 import org.condorcod.cli.internal.args.Syntax;
 import org.condorcod.cli.internal.options.ClientOptions;
 import org.condorcod.cli.internal.options.IdOptions;
+import org.condorcod.id.ClaimId;
 
 /** {@code suspend}. */
 public final class SuspendCommand implements Subcommand {
   @Override
   public Syntax syntax() {
     var syntax =
-        new Syntax("-id ID [OPTIONS]", "Success means that all the job's processes have stopped.");
+        new Syntax(
+            "(-id ID | --all) [OPTIONS]",
+            "Success means that all the job's processes have stopped.");
     return ClaimCommandRunner.withCommonOptions(syntax)
+        .with(AllClaims.OPTIONS)
         .with(ClientOptions.NO_SECOND_CLAIM, ClaimCommandRunner.FORCE, LegacyOutput.PROXY)
-        .example("condor_cod suspend --id-file claim.id");
+        .example("condor_cod suspend --id-file claim.id")
+        .example("condor_cod suspend --all");
   }
 
   @Override
   public int run(Invocation call) {
-    return ClaimCommandRunner.run(
-        call, LegacyCommand.SUSPEND, IdOptions.ids(call), claim -> Optional.of(claim.suspend()));
+    if (AllClaims.isWanted(call)) {
+      return AllClaims.run(
+          call,
+          LegacyCommand.SUSPEND,
+          Set.of(ClaimState.RUNNING),
+          (cod, query) -> cod.suspendAll(AllClaims.find(cod, query)));
+    }
+    List<ClaimId> ids = IdOptions.ids(call);
+    return ids.size() == 1
+        ? ClaimCommandRunner.runOne(
+            call, LegacyCommand.SUSPEND, ids.get(0), claim -> Optional.of(claim.suspend()))
+        : ClaimCommandRunner.runMany(
+            call,
+            ids,
+            (cod, claims) -> ClaimResult.of(cod.suspendAll(claims), LegacyCommand.SUSPEND));
   }
 }

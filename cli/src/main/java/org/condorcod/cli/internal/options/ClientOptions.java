@@ -8,6 +8,7 @@ import org.condorcod.CodClient;
 import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.args.Option;
 import org.condorcod.cli.internal.io.ProcessEnvironment;
+import org.condorcod.cli.internal.startup.KernelRandom;
 
 /** The options that set up the library's client. */
 public final class ClientOptions {
@@ -39,6 +40,9 @@ public final class ClientOptions {
   /** A builder with the user's configuration and cached sessions, and these options. */
   public static CodClient.Builder builder(Invocation call) {
     CodClient.Builder client = CodClient.builder().environment(call.shell().environment());
+    if (KernelRandom.isAvailable()) {
+      client.random(new KernelRandom());
+    }
     Optional<Path> sessions = sessionFolder(call.shell());
     if (sessions.isPresent()) {
       client.sessionFolder(sessions.get());

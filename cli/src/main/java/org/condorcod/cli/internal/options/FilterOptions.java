@@ -25,12 +25,8 @@ public final class FilterOptions {
 
   private FilterOptions() {}
 
-  public static Target target(Invocation call) {
-    return TargetOptions.target(call).orElse(Target.local());
-  }
-
-  public static ClaimQuery query(Invocation call) {
-    return ClaimQuery.on(target(call))
+  public static ClaimQuery query(Invocation call, Target target) {
+    return ClaimQuery.on(target)
         .inStates(states(call, EnumSet.range(ClaimState.IDLE, ClaimState.KILLING)))
         .olderThan(call.duration(OLDER_THAN).orElse(Duration.ZERO));
   }

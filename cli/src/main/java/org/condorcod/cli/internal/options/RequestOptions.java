@@ -34,7 +34,7 @@ public final class RequestOptions {
 
   /** The target of a call that names none. */
   public static Target defaultTarget(Invocation call) {
-    return call.has(COUNT) ? Target.pool() : Target.local();
+    return call.has(COUNT) ? Target.pool() : Target.nearest();
   }
 
   public static ClaimRequest request(Invocation call, Target target) {

@@ -24,7 +24,7 @@ public final class CryptoWarmUp extends Thread {
 
   @Override
   public void run() {
-    if ("Linux".equals(System.getProperty("os.name"))) {
+    if (KernelRandom.isAvailable()) {
       CryptoServicesRegistrar.setSecureRandom(new KernelRandom()); // For ECDH blinding.
     }
     var gcm = GCMBlockCipher.newInstance(AESEngine.newInstance(), new BasicGCMMultiplier());

@@ -9,11 +9,15 @@ import java.security.SecureRandom;
  * Reads {@code /dev/urandom}. The JDK's generator reads the same device, but first starts the
  * security providers, which slows down a short-lived process.
  */
-final class KernelRandom extends SecureRandom {
+public final class KernelRandom extends SecureRandom {
   private static final long serialVersionUID = 1L;
 
-  KernelRandom() {
+  public KernelRandom() {
     super(null, null);
+  }
+
+  public static boolean isAvailable() {
+    return "Linux".equals(System.getProperty("os.name"));
   }
 
   @Override

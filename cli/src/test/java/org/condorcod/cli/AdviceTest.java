@@ -1,0 +1,42 @@
+package org.condorcod.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.condorcod.stub.StubStartd;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The library's messages name no command or option, so the command adds them. */
+class AdviceTest {
+  @TempDir Path folder;
+
+  @Test
+  void pointsToTheCommandsThatHelp() {
+    try (var stub = StubStartd.builder().validCodUsers("alice", "bob").start()) {
+      TestCli cli = new TestCli(folder).on(stub);
+      for (String user : List.of("alice", "bob")) {
+        TestCli.write(folder.resolve(user), stub.issueToken(user));
+      }
+      assertThat(cli.run("request").err()).contains("condor_cod doctor");
+      cli.run("request", "--token", "alice", "--id-file", "id").outOrFail();
+      assertThat(cli.run("renew", "--token", "bob", "-id", "id").err())
+          .contains("`condor_cod list` shows the owner");
+      assertThat(cli.run("suspend", "--token", "alice", "-id", "id").err())
+          .contains("condor_cod wait");
+      cli.run("release", "--token", "alice", "-id", "id").outOrFail();
+      assertThat(cli.run("renew", "--token", "alice", "-id", "id").err())
+          .contains("condor_cod list");
+    }
+  }
+
+  @Test
+  void namesTheOptionsThatHelp() {
+    var cli = new TestCli(folder);
+    assertThat(cli.run("request").err()).contains("-addr", "-pool");
+    assertThat(cli.run("doctor").out()).contains("-addr", "-pool");
+    TestCli.write(folder.resolve("f"), "Name = \"slot1\"\nCpus = 1\n");
+    assertThat(cli.run("release", "--id-file", "f").err()).contains("-classad");
+  }
+}
