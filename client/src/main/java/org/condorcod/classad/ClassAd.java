@@ -97,7 +97,7 @@ public final class ClassAd {
     return Collections.unmodifiableList(lines);
   }
 
-  /** The names of the attributes, in order and as they were spelled. */
+  /** The names of the attributes, in order and with their original case. */
   public List<String> names() {
     List<String> names = new ArrayList<>(attributes.size());
     for (Attribute attribute : attributes.values()) {

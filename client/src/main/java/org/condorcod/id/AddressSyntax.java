@@ -58,7 +58,7 @@ final class AddressSyntax {
         && !Ascii.isMadeOf(text, ".");
   }
 
-  /** Reads {@code addrs}, where {@code +} parts the entries and {@code -} stands for a colon. */
+  /** Reads {@code addrs}, where {@code +} separates the entries and {@code -} stands for a colon. */
   static List<InetSocketAddress> endpoints(String addrs) throws Malformed {
     var endpoints = new ArrayList<InetSocketAddress>();
     for (String entry : split(addrs, "+")) {
@@ -97,7 +97,7 @@ final class AddressSyntax {
       int equals = parameter.indexOf('=');
       String name = equals < 0 ? parameter : parameter.substring(0, equals);
       String value = equals < 0 ? "" : parameter.substring(equals + 1);
-      // '#' stays out of the others, so that the tail of an id can never pass for a parameter.
+      // '#' stays out of the others, so that the tail of an id is never taken for a parameter.
       String marks = "._-:[]+%=?,/@" + (name.equals("CCBID") || name.equals("PrivNet") ? "#" : "");
       if (!Ascii.isWord(name, "._-") || !(value.isEmpty() || Ascii.isWord(value, marks))) {
         throw new Malformed("has a parameter with a space, a quote or another stray character");

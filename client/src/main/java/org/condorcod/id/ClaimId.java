@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * batch claim has {@link SessionInfo} in front. The public form, which logs show, has {@code ...}
  * in place of both.
  *
- * <p>Only {@link #reveal()} gives the key away. Immutable. Two ids are equal if their whole texts
+ * <p>Only {@link #reveal()} returns the key. Immutable. Two ids are equal if their whole texts
  * are, so an id does not equal its public form.
  */
 public final class ClaimId {
@@ -198,7 +198,7 @@ public final class ClaimId {
     }
     if (!Ascii.isWord(key, "")) {
       throw new Malformed(
-          key.isEmpty() ? "is cut short before its key" : "has stray text in or after its key");
+          key.isEmpty() ? "is cut short before its key" : "has unexpected text in or after its key");
     }
     return new ClaimId(
         address, birthdate, sequence, session, name, "#" + (session == null ? "" : session) + key);
@@ -248,7 +248,7 @@ public final class ClaimId {
     return secret.equals(HIDDEN);
   }
 
-  /** The terms of the security session that the id defines. The public form has none. */
+  /** The settings of the security session that the id defines. The public form has none. */
   public Optional<SessionInfo> session() {
     return Optional.ofNullable(session);
   }

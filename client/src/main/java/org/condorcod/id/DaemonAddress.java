@@ -76,7 +76,7 @@ public final class DaemonAddress {
       throw new Malformed("is empty");
     }
     if (text.contains(">#")) {
-      throw new Malformed("goes on after its '>', as a claim id does");
+      throw new Malformed("continues after its '>', as a claim id does");
     }
     if (!text.startsWith("<")) {
       return text;
@@ -123,7 +123,7 @@ public final class DaemonAddress {
     return Optional.ofNullable(sharedPortId);
   }
 
-  /** The host name that the daemon goes by, and that its certificate must bear. */
+  /** The host name of the daemon, which its certificate must match. */
   public Optional<String> alias() {
     return Optional.ofNullable(alias);
   }
@@ -138,7 +138,7 @@ public final class DaemonAddress {
     return Optional.ofNullable(privateAddress);
   }
 
-  /** The places to dial, unresolved: those in {@code addrs}, or else the host and port. */
+  /** The places to connect to, unresolved: those in {@code addrs}, or else the host and port. */
   public List<InetSocketAddress> endpoints() {
     return endpoints;
   }

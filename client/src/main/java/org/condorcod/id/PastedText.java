@@ -21,7 +21,7 @@ final class PastedText {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       int code = text.startsWith("\\u", i) ? Ascii.hex(text, i + 2, 4) : -1;
-      if (code >= 0) { // JSON from Go or Gson spells <, > and & so
+      if (code >= 0) { // JSON from Go or Gson writes <, > and & this way
         c = (char) code;
         i += 5;
       }

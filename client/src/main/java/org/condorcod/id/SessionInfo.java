@@ -11,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The terms of the security session that a claim id defines: its part in square brackets. The
+ * The settings of the security session that a claim id defines: its part in square brackets. The
  * session's key is not here.
  *
  * <p>Immutable. Two are equal if their texts are.
@@ -38,7 +38,7 @@ public final class SessionInfo {
     this.attributes = Collections.unmodifiableMap(attributes);
   }
 
-  /** Reads what is between the brackets, and puts back the quotes that a shell has eaten. */
+  /** Reads what is between the brackets, and puts back the quotes that a shell has removed. */
   static SessionInfo of(String body) throws Malformed {
     var attributes = new LinkedHashMap<String, String>();
     var text = new StringBuilder("[");
@@ -71,11 +71,11 @@ public final class SessionInfo {
       throw new Malformed("has lost the quotes in its session info, and they cannot be restored");
     }
     var info = new SessionInfo(text.append(']').toString(), attributes);
-    info.checkTerms();
+    info.checkSettings();
     return info;
   }
 
-  private void checkTerms() throws Malformed {
+  private void checkSettings() throws Malformed {
     for (String name : List.of("Encryption", "Integrity")) {
       String value = get(name);
       if (value != null && !value.equalsIgnoreCase("YES") && !value.equalsIgnoreCase("NO")) {
@@ -100,7 +100,7 @@ public final class SessionInfo {
         : List.copyOf(AddressSyntax.split(methods.toUpperCase(Locale.ROOT), "., "));
   }
 
-  /** Whether messages are enciphered; empty if the id does not say. */
+  /** Whether messages are encrypted; empty if the id does not say. */
   public Optional<Boolean> encryption() {
     return flag("Encryption");
   }

@@ -157,8 +157,8 @@ class ClaimIdTest {
         arguments("Name=value", NAME + "#[" + KEY + "]" + KEY),
         arguments("birthdate that is not", "<a:1>#" + KEY + "#3#" + KEY),
         arguments("sequence that is not", "<a:1>#1700000000#" + KEY),
-        arguments("stray text", BATCH + " please"),
-        arguments("stray text", BATCH + "\u001b"),
+        arguments("unexpected text", BATCH + " please"),
+        arguments("unexpected text", BATCH + "\u001b"),
         arguments("stray character", "<a:1?x=#1700000000#3#" + KEY + ">#1#2#..."),
         arguments("has a port", "<a:" + KEY + ">#1700000000#3#" + KEY));
   }

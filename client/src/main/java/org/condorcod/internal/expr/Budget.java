@@ -2,7 +2,7 @@ package org.condorcod.internal.expr;
 
 import org.condorcod.internal.text.Limits;
 
-/** What one evaluation may still use. Every value is paid for, so this bounds memory too. */
+/** Limits the work of one evaluation. The size of each value counts, so it limits memory too. */
 final class Budget {
   private long steps;
   private int depth;
@@ -25,7 +25,7 @@ final class Budget {
     depth--;
   }
 
-  /** Pays for one pass over the value. */
+  /** Counts one pass over the value. */
   Value handle(Value value) {
     if (value instanceof Value.Text text) {
       spend(text.value().length());

@@ -49,7 +49,7 @@ final class Conversions {
     return Operations.truth(value);
   }
 
-  /** Lists and ads, which HTCondor would spell out, are not converted. */
+  /** Lists and ads, which HTCondor would write as text, are not converted. */
   static Value text(Value value) {
     if (value instanceof Real real && Double.isFinite(real.value()) && real.value() != 0) {
       return new Text(String.format(Locale.ROOT, "%.15E", new BigDecimal(real.value())));

@@ -185,7 +185,7 @@ public final class Evaluator {
     return value == null ? UNDEFINED : value;
   }
 
-  /** An ad under evaluation, in which each attribute is worked out at most once. */
+  /** An ad under evaluation, in which each attribute is evaluated at most once. */
   private final class Scope {
     private final Function<String, @Nullable Node> attributes;
     private final @Nullable Scope outer;

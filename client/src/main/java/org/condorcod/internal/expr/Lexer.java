@@ -5,7 +5,7 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.jspecify.annotations.Nullable;
 
-/** A cursor over an expression's text, which always rests on the start of a token. */
+/** A cursor over an expression's text, which is always at the start of a token. */
 final class Lexer {
   private static final String TYPOGRAPHIC_QUOTES = "“”„‘’«»";
 
@@ -94,7 +94,7 @@ final class Lexer {
     return Names.isDigit(charAt(charAt(i) == '.' ? i + 1 : i));
   }
 
-  /** Reads a number with its minus sign, without which the least integer could not be written. */
+  /** Reads a number with its minus sign, so that the smallest integer can be read. */
   Value number() {
     int digits = peek() == '-' ? offset + 1 : offset;
     int integerEnd = digitsEnd(digits);
@@ -154,7 +154,7 @@ final class Lexer {
         "it is over the limit of " + limit + " " + what + ". Make it smaller.");
   }
 
-  /** Moves there, and on past spaces and comments. */
+  /** Moves to that offset, and skips spaces and comments. */
   private void moveTo(int start) {
     offset = start;
     while (!atEnd()) {
@@ -176,7 +176,7 @@ final class Lexer {
     }
   }
 
-  /** Pasted text brings non-breaking and zero-width spaces, and marks of writing direction. */
+  /** Pasted text may have non-breaking and zero-width spaces, and marks of writing direction. */
   static boolean isSpace(char c) {
     return c < 0x80
         ? c == ' ' || (c >= '\t' && c <= '\r')

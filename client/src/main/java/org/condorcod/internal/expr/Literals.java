@@ -6,7 +6,7 @@ import org.condorcod.error.CodException;
 public final class Literals {
   private Literals() {}
 
-  /** The constant that the text spells, or UNDEFINED if it is anything else. */
+  /** The constant that the text stands for, or UNDEFINED if it is anything else. */
   public static Value valueOf(String text) {
     int last = text.length() - 1;
     if (last > 0 && text.charAt(0) == '"' && text.indexOf('"', 1) == last) {

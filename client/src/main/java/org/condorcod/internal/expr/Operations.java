@@ -65,7 +65,7 @@ final class Operations {
     return value instanceof Int || value instanceof Real || value instanceof Bool;
   }
 
-  /** From the left, the first ERROR or decisive value is the result. Both outweigh UNDEFINED. */
+  /** From the left, the first ERROR or decisive value is the result. Both win over UNDEFINED. */
   private static Value logical(Bool decisive, Value left, Value right) {
     if (left == ERROR || left.equals(decisive)) {
       return left;
@@ -129,7 +129,7 @@ final class Operations {
     };
   }
 
-  /** HTCondor takes positive infinity for an overflow, and lets the negative one pass. */
+  /** HTCondor takes positive infinity for an overflow, and allows negative infinity. */
   private static Value real(double result) {
     return result == Double.POSITIVE_INFINITY ? ERROR : new Real(result);
   }

@@ -132,7 +132,7 @@ public final class Parser {
   private void endAttribute() {
     if (lexer.peek() != ';' && lexer.peek() != ']') {
       throw lexer.atName()
-          ? lexer.invalid("';' is missing before this. In brackets, one ends each attribute.")
+          ? lexer.invalid("';' is missing before this. In brackets, each attribute ends with ';'.")
           : lexer.unexpected("';' or ']'");
     }
   }

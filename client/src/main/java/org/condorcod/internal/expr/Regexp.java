@@ -10,9 +10,8 @@ import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.MeteredText;
 
 /**
- * The function {@code regexp}, on the JDK's matcher. That backtracks, so it is charged for each
- * look at the subject, and the pattern is made to take such a look wherever it could otherwise
- * branch without one.
+ * The function {@code regexp}, on the JDK's matcher. That matcher backtracks, so we count each read of the subject.
+ * The pattern gets a probe, which forces such a read, wherever it could otherwise branch without one.
  */
 final class Regexp {
   /** With transparent bounds, a lookahead asks the subject for its length. */
@@ -23,7 +22,7 @@ final class Regexp {
       Pattern.compile(
           "(?s)\\[\\^?+]?+(?:\\[:\\w++:]|\\\\.|[^]])*+]|\\\\Q.*?(?:\\\\E|\\z)|\\\\.|[(^$]");
 
-  /** Huge counts, stacked quantifiers and free spacing, all of which escape the probes. */
+  /** Huge counts, stacked quantifiers and free spacing, whose work the probes cannot count. */
   private static final Pattern UNBOUNDED =
       Pattern.compile("\\{(?:\\d*+,)?\\d{4}|[*+?}]\\{\\d|\\(\\?[a-zA-Z]*x");
 

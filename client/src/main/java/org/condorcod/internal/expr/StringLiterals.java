@@ -9,11 +9,11 @@ import org.condorcod.error.Reason;
 /**
  * Strings in the two syntaxes (classad/lexer.cpp, classad/util.cpp).
  *
- * <p>The bracket syntax has C's escapes. The wire's syntax has only {@code \"}, and so cannot spell
- * a string that ends in a backslash anywhere but at the end of a line. Nor can it spell a line
+ * <p>The bracket syntax has C's escapes. The wire's syntax has only {@code \"}, and so cannot express
+ * a string that ends in a backslash anywhere but at the end of a line. Nor can it express a line
  * break: the startd hands a job's ad to the starter one attribute a line, where a raw one would
- * begin a new attribute. Such strings are written as {@code eval("...")} around their spelling in
- * the bracket syntax, which HTCondor evaluates to the very string.
+ * begin a new attribute. Such strings are written as {@code eval("...")} around their form in
+ * the bracket syntax, which HTCondor evaluates to the same string.
  */
 public final class StringLiterals {
   private static final String ESCAPES = "abfnrtv\\\"'?";
@@ -123,7 +123,7 @@ public final class StringLiterals {
     }
     String decoded = bytes.toString(UTF_8);
     if (decoded.isEmpty() || decoded.indexOf(0) >= 0 || decoded.indexOf('\uFFFD') >= 0) {
-      // HTCondor would drop the backslash, and so quietly spoil a Windows path.
+      // HTCondor would drop the backslash, and so silently damage a Windows path.
       throw source.invalid(
           start, "a backslash begins no valid escape. In the bracket syntax, write \\\\ for one.");
     }

@@ -57,7 +57,7 @@ final class TextFunctions {
     };
   }
 
-  /** Applies a function of so many strings. */
+  /** Applies a function of that many strings. */
   private Value strings(int least, int most, Function<List<String>, Value> function) {
     if (arguments.size() < least || arguments.size() > most || arguments.contains(ERROR)) {
       return ERROR;
@@ -72,7 +72,7 @@ final class TextFunctions {
     return function.apply(strings);
   }
 
-  /** As {@link #strings}, for a function that takes numbers as their spelling. */
+  /** As {@link #strings}, for a function that converts numbers to text. */
   private Value converted(int count, Function<List<String>, Value> function) {
     if (arguments.size() == count && arguments.contains(UNDEFINED)) {
       return UNDEFINED;
@@ -154,7 +154,7 @@ final class TextFunctions {
     return arguments.contains(UNDEFINED) ? UNDEFINED : ERROR;
   }
 
-  /** The items of the list in one argument, parted by the characters in an optional other. */
+  /** The items of the list in one argument, separated by the characters in an optional second one. */
   private List<String> list(List<String> strings, int list, int delimiters) {
     String parting = delimiters < strings.size() ? strings.get(delimiters) : ", \t";
     budget.spend((long) strings.get(list).length() * (1 + parting.length()));

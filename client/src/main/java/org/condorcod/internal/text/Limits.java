@@ -14,7 +14,7 @@ public final class Limits {
   /** Bytes in one message of a security handshake. */
   public static final int HANDSHAKE_MESSAGE_BYTES = 2 << 20;
 
-  /** Daemons whose sessions a client keeps. The one least recently used gives way to a new one. */
+  /** Daemons whose sessions a client keeps. The least recently used one is dropped first. */
   public static final int DAEMONS_REMEMBERED = 20_000;
 
   /** Bytes in one string from a peer. */
@@ -26,7 +26,7 @@ public final class Limits {
   /** Attributes in one ad. A slot's ad grows by up to eight for each COD claim. */
   public static final int AD_ATTRIBUTES = 200_000;
 
-  /** Connections kept waiting for their first word, while a daemon is to connect back. */
+  /** Connections kept waiting for their first message, while we wait for a daemon to connect back. */
   public static final int REVERSE_CALLERS = 32;
 
   /** Bytes in one configuration file. */
@@ -80,7 +80,7 @@ public final class Limits {
   /** Levels of brackets, calls, conditionals and signs in an expression. */
   public static final int EXPRESSION_DEPTH = 100;
 
-  /** Operands in an expression, which bounds its chains and lists. A sign or a dot adds one. */
+  /** Operands in an expression, which bounds its chains and lists. A sign or a dot counts as one. */
   public static final int EXPRESSION_OPERANDS = 50_000;
 
   /**

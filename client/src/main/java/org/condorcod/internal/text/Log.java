@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * java.util.logging.
  */
 public final class Log {
-  /** If "false", only warnings are logged. That spares the JDK's slow search for loggers. */
+  /** If "false", only warnings are logged. That avoids the JDK's slow search for loggers. */
   private static final String DEBUG_PROPERTY = "org.condorcod.debug";
 
   private final String name;
@@ -38,7 +38,7 @@ public final class Log {
     }
   }
 
-  /** Logs something that the user should put right, though the call goes on. */
+  /** Logs something that the user should fix, although the call continues. */
   public void warn(String message) {
     logger().log(Level.WARNING, Secrets.hide(message));
   }

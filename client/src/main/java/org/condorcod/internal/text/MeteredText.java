@@ -3,9 +3,9 @@ package org.condorcod.internal.text;
 import java.util.function.IntConsumer;
 
 /**
- * Text that charges for being read, which is the only way to bound a regular expression's work.
+ * Text that reports each read. This is the only way to limit a regular expression's work.
  *
- * @param spend takes the cost of each step, and throws once there has been enough
+ * @param spend takes the cost of each step, and throws when the limit is reached
  */
 public record MeteredText(String text, IntConsumer spend) implements CharSequence {
   /** A pattern can loop without reading a character, but it then asks for the length. */

@@ -3,7 +3,7 @@ package org.condorcod.internal.text;
 import java.util.regex.Pattern;
 
 /**
- * Takes claim keys and token signatures out of text that is bound for a log or a message. No
+ * Takes claim keys and token signatures out of text that is written to a log or a message. No
  * repetition in these patterns can run over the character that starts a match, so time is linear.
  */
 public final class Secrets {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads text as editors and shells save it: UTF-8, UTF-16 or UTF-32, with or without a byte order
- * mark, and failing those Latin-1. Every kind of line end becomes LF.
+ * mark, or else Latin-1. Every kind of line end becomes LF.
  */
 public final class TextFile {
   private static final char BYTE_ORDER_MARK = '\uFEFF';
@@ -128,7 +128,7 @@ public final class TextFile {
     return lines.substring(start, lines.length() - (dosEnd ? 1 : 0)).replace("\n" + mark, "\n");
   }
 
-  /** Without a mark, the zeros tell: all of our formats begin with an ASCII character. */
+  /** Without a byte order mark, the zero bytes show the encoding, because all of our formats begin with an ASCII character. */
   private static @Nullable Charset wideCharset(byte[] b) {
     if (b.length >= 4 && b[2] == 0 && b[3] == 0 && (b[1] == 0 || startsWith(b, 0xff, 0xfe))) {
       return Charset.forName("UTF-32LE");
