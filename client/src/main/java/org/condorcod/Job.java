@@ -38,6 +38,9 @@ public final class Job {
   private Job(ClassAd given, List<String> fileWarnings) {
     this.given = JobAdValidator.checked(given);
     this.fileWarnings = List.copyOf(fileWarnings);
+    if (given.has("Requirements")) {
+      ad(); // It adds a clause. If that passes a limit, fail now and not at activation.
+    }
   }
 
   /** The job that the settings {@code KEYWORD_Cmd} and so on define on the startd. */
@@ -300,9 +303,9 @@ public final class Job {
     }
 
     private Builder parse(String text, String source) {
-      setAll(JobFileParser.parse(text, source));
-      JobFileParser.repeatedCmdWarning(text, source).ifPresent(fileWarnings::add);
-      return this;
+      ClassAd parsed = JobFileParser.parse(text, source);
+      fileWarnings.addAll(JobFileParser.warnings(text, parsed, source));
+      return setAll(parsed);
     }
 
     /**

@@ -198,6 +198,7 @@ class JobTest {
           Cmd = "a"|ProcId = 0|.|ProcId = 1|Args = "1" -> more than one job ad
           {[Cmd = "a"],|[Cmd = "b"]}                   -> line 2: it holds more than one ad
           {[Cmd = "a"]                                 -> expected '}'
+          `\033[1mCmd\033[0m = "a"`                    -> with colour codes
           `# nothing`                                  -> has no attributes
           Iwd = "/tmp"                                 -> has no Cmd
           Cmd = undefined                              -> has no Cmd
@@ -264,6 +265,16 @@ class JobTest {
         .asString()
         .contains("job.ad sets Cmd more than once");
     assertThat(read("Cmd = \"a\"\nCmdLine = 1").warnings()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-n\u00a0x", "\u2018x\u2019"})
+  void pastedSpacesAndQuotesInArgumentsStayTextWithAWarning(String word) {
+    Job job = read("Cmd = \"a\"\nArguments = \"" + word + "\"");
+
+    assertThat(job.arguments()).containsExactly(word);
+    assertThat(job.warnings()).singleElement().asString().startsWith("Arguments in job.ad has");
+    assertThat(Job.command("a", word).build().warnings()).isEmpty();
   }
 
   @Test

@@ -58,7 +58,9 @@ final class AddressSyntax {
         && !Ascii.isMadeOf(text, ".");
   }
 
-  /** Reads {@code addrs}, where {@code +} separates the entries and {@code -} stands for a colon. */
+  /**
+   * Reads {@code addrs}, where {@code +} separates the entries and {@code -} stands for a colon.
+   */
   static List<InetSocketAddress> endpoints(String addrs) throws Malformed {
     var endpoints = new ArrayList<InetSocketAddress>();
     for (String entry : split(addrs, "+")) {

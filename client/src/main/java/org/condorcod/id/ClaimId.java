@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * batch claim has {@link SessionInfo} in front. The public form, which logs show, has {@code ...}
  * in place of both.
  *
- * <p>Only {@link #reveal()} returns the key. Immutable. Two ids are equal if their whole texts
- * are, so an id does not equal its public form.
+ * <p>Only {@link #reveal()} returns the key. Immutable. Two ids are equal if their whole texts are,
+ * so an id does not equal its public form.
  */
 public final class ClaimId {
   private static final String HIDDEN = "#...";
@@ -198,7 +198,9 @@ public final class ClaimId {
     }
     if (!Ascii.isWord(key, "")) {
       throw new Malformed(
-          key.isEmpty() ? "is cut short before its key" : "has unexpected text in or after its key");
+          key.isEmpty()
+              ? "is cut short before its key"
+              : "has unexpected text in or after its key");
     }
     return new ClaimId(
         address, birthdate, sequence, session, name, "#" + (session == null ? "" : session) + key);

@@ -71,6 +71,13 @@ class DaemonLimitsTest {
   }
 
   @Test
+  void aJobWithNoRoomForOurClauseFailsWhenItIsBuilt() {
+    Job.Builder job =
+        Job.command("a").requirements(Expr.parse("1" + "+1".repeat(Limits.DAEMON_DEPTH)));
+    failure(Reason.LIMIT_EXCEEDED, job::build);
+  }
+
+  @Test
   void aJobHasALimitedNumberOfAttributes() {
     String most = "Cmd = \"a\"\n" + attributes(Limits.JOB_ATTRIBUTES - 1, "1", "\n");
     assertThat(Job.of(ClassAd.parse(most)).executable()).hasValue("a");

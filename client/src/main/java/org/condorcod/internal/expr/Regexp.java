@@ -10,8 +10,9 @@ import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.MeteredText;
 
 /**
- * The function {@code regexp}, on the JDK's matcher. That matcher backtracks, so we count each read of the subject.
- * The pattern gets a probe, which forces such a read, wherever it could otherwise branch without one.
+ * The function {@code regexp}, on the JDK's matcher. That matcher backtracks, so we count each read
+ * of the subject. The pattern gets a probe, which forces such a read, wherever it could otherwise
+ * branch without one.
  */
 final class Regexp {
   /** With transparent bounds, a lookahead asks the subject for its length. */

@@ -9,10 +9,10 @@ import org.condorcod.error.Reason;
 /**
  * Strings in the two syntaxes (classad/lexer.cpp, classad/util.cpp).
  *
- * <p>The bracket syntax has C's escapes. The wire's syntax has only {@code \"}, and so cannot express
- * a string that ends in a backslash anywhere but at the end of a line. Nor can it express a line
- * break: the startd hands a job's ad to the starter one attribute a line, where a raw one would
- * begin a new attribute. Such strings are written as {@code eval("...")} around their form in
+ * <p>The bracket syntax has C's escapes. The wire's syntax has only {@code \"}, and so cannot
+ * express a string that ends in a backslash anywhere but at the end of a line. Nor can it express a
+ * line break: the startd hands a job's ad to the starter one attribute a line, where a raw one
+ * would begin a new attribute. Such strings are written as {@code eval("...")} around their form in
  * the bracket syntax, which HTCondor evaluates to the same string.
  */
 public final class StringLiterals {

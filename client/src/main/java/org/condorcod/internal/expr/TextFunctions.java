@@ -154,7 +154,9 @@ final class TextFunctions {
     return arguments.contains(UNDEFINED) ? UNDEFINED : ERROR;
   }
 
-  /** The items of the list in one argument, separated by the characters in an optional second one. */
+  /**
+   * The items of the list in one argument, separated by the characters in an optional second one.
+   */
   private List<String> list(List<String> strings, int list, int delimiters) {
     String parting = delimiters < strings.size() ? strings.get(delimiters) : ", \t";
     budget.spend((long) strings.get(list).length() * (1 + parting.length()));

@@ -1,8 +1,8 @@
 package org.condorcod.internal.job;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.condorcod.classad.ClassAd;
@@ -37,8 +37,31 @@ public final class JobFileParser {
     return ad;
   }
 
+  /** Warnings about what is legal in the text, which gave that ad, but is probably a mistake. */
+  public static List<String> warnings(String text, ClassAd ad, String source) {
+    List<String> warnings = new ArrayList<>();
+    if (repeatsCmd(text)) {
+      warnings.add(
+          source
+              + " sets Cmd more than once, and the last value is used. If it holds several jobs,"
+              + " their attributes are mixed.");
+    }
+    for (String name : List.of("Arguments", "Args", "Environment")) {
+      String value = ad.string(name).orElse("");
+      if (value.contains("\u00a0") || value.contains("\u2018")) {
+        warnings.add(
+            name
+                + " in "
+                + source
+                + " has a non-breaking space or a typographic quote. It is passed on as text, and"
+                + " does not separate or quote words.");
+      }
+    }
+    return warnings;
+  }
+
   /** Two job files that were joined with no empty line between them look like one. */
-  public static Optional<String> repeatedCmdWarning(String text, String source) {
+  private static boolean repeatsCmd(String text) {
     int count = 0;
     for (String line : text.split("\n", -1)) {
       String start = line.stripLeading();
@@ -47,12 +70,7 @@ public final class JobFileParser {
         count++;
       }
     }
-    return count < 2
-        ? Optional.empty()
-        : Optional.of(
-            source
-                + " sets Cmd more than once, and the last value is used. If it holds several jobs,"
-                + " their attributes are mixed.");
+    return count > 1;
   }
 
   private static void refuseSubmitFile(String text, String source) {
@@ -83,6 +101,9 @@ public final class JobFileParser {
     } else if (start.startsWith("{\\rtf")) {
       format = "rich text";
       advice = "Save it as plain text.";
+    } else if (text.contains("\033[")) {
+      format = "terminal output with colour codes";
+      advice = "Save it again without colours.";
     } else if (Pattern.compile("(?m)^\\h*+(?:ID|OWNER)\\h++(?:OWNER|BATCH_NAME)\\h")
         .matcher(text)
         .find()) {

@@ -26,7 +26,9 @@ public final class Limits {
   /** Attributes in one ad. A slot's ad grows by up to eight for each COD claim. */
   public static final int AD_ATTRIBUTES = 200_000;
 
-  /** Connections kept waiting for their first message, while we wait for a daemon to connect back. */
+  /**
+   * Connections kept waiting for their first message, while we wait for a daemon to connect back.
+   */
   public static final int REVERSE_CALLERS = 32;
 
   /** Bytes in one configuration file. */
@@ -80,7 +82,9 @@ public final class Limits {
   /** Levels of brackets, calls, conditionals and signs in an expression. */
   public static final int EXPRESSION_DEPTH = 100;
 
-  /** Operands in an expression, which bounds its chains and lists. A sign or a dot counts as one. */
+  /**
+   * Operands in an expression, which bounds its chains and lists. A sign or a dot counts as one.
+   */
   public static final int EXPRESSION_OPERANDS = 50_000;
 
   /**

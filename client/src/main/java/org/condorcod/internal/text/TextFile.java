@@ -128,7 +128,10 @@ public final class TextFile {
     return lines.substring(start, lines.length() - (dosEnd ? 1 : 0)).replace("\n" + mark, "\n");
   }
 
-  /** Without a byte order mark, the zero bytes show the encoding, because all of our formats begin with an ASCII character. */
+  /**
+   * Without a byte order mark, the zero bytes show the encoding, because all of our formats begin
+   * with an ASCII character.
+   */
   private static @Nullable Charset wideCharset(byte[] b) {
     if (b.length >= 4 && b[2] == 0 && b[3] == 0 && (b[1] == 0 || startsWith(b, 0xff, 0xfe))) {
       return Charset.forName("UTF-32LE");
