@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("module") // The stub is compiled later.
 module org.condorcod {
   requires static transitive org.jspecify;
+  requires java.naming; // Finds Kerberos servers in DNS.
   requires org.bouncycastle.provider;
 
   exports org.condorcod;

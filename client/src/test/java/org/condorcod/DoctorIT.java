@@ -157,7 +157,7 @@ class DoctorIT {
       Target target =
           Target.address(DaemonAddress.parse("127.0.0.1:" + mute.getLocalPort() + "?sock=a"));
 
-      assertProblem(bare, Target.local(), ROUTE, "-addr");
+      assertProblem(bare, Target.local(), ROUTE, "Name a startd");
       assertProblem(bare, target, ROUTE, "in time", "firewall");
       CodClient closed = bare.build();
       closed.close();

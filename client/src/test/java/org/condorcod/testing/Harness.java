@@ -65,7 +65,8 @@ record Harness(Process process, Path dir, String collector) {
   ProcessBuilder command(String user, String... command) {
     ProcessBuilder builder =
         new ProcessBuilder(
-            Stream.concat(Stream.of(SCRIPT, "run", dir.toString()), Stream.of(command)).toList());
+            Stream.concat(Stream.of(SCRIPT, "run", dir.toString()), Stream.of(command))
+                .toArray(String[]::new));
     builder.environment().put("AS", user);
     return builder;
   }

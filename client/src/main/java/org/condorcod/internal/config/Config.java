@@ -1,5 +1,7 @@
 package org.condorcod.internal.config;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -91,6 +93,19 @@ public final class Config {
     return Optional.ofNullable(settings.environment().get(name));
   }
 
+  /** This process's numeric user id; empty if it is not known, as on Windows. */
+  public String userId() {
+    // On Linux /proc knows it, also for an account that is not in /etc/passwd.
+    for (String path : List.of("/proc/self", System.getProperty("user.home", ""))) {
+      try {
+        return Files.getAttribute(Path.of(path), "unix:uid").toString();
+      } catch (IOException | UnsupportedOperationException | IllegalArgumentException e) {
+        Log.of(Config.class).debug(() -> "Cannot get the user id from " + path + ": " + e);
+      }
+    }
+    return "";
+  }
+
   /** The files that were read, in order. */
   public List<Path> files() {
     return files;
@@ -104,6 +119,11 @@ public final class Config {
   /** Where the setting was last defined, such as "FILE, line 3"; empty for a default. */
   public Optional<String> origin(String name) {
     return Optional.ofNullable(settings.origin(name));
+  }
+
+  /** The setting's name and where it is defined, as the start of a sentence. */
+  public String describe(String name) {
+    return settings.describe(name);
   }
 
   private CodException wrongType(String name, String text, String wanted) {

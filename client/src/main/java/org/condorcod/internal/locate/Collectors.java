@@ -3,13 +3,11 @@ package org.condorcod.internal.locate;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringTokenizer;
 import java.util.function.Consumer;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
-import org.condorcod.internal.security.Connection;
 import org.condorcod.internal.security.Connector;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Deadline;
@@ -19,42 +17,81 @@ public final class Collectors {
   private static final Log LOG = Log.of(Collectors.class);
 
   /** How long a collector may stay silent while there is another to try. */
-  private static final Duration PATIENCE = Duration.ofSeconds(3);
+  private static final Duration SILENCE_LIMIT = Duration.ofSeconds(3);
 
   private final Connector connector;
-  private final List<DaemonAddress> addresses = new ArrayList<>();
+  private final List<DaemonAddress> addresses;
 
-  Collectors(Connector connector, String hosts, long defaultPort) {
+  Collectors(Connector connector, List<DaemonAddress> addresses) {
     this.connector = connector;
-    for (var each = new StringTokenizer(hosts, ", \t"); each.hasMoreTokens(); ) {
-      addresses.add(address(each.nextToken(), defaultPort));
-    }
+    this.addresses = addresses;
   }
 
+  /** Whether no pool is configured or named. */
   public boolean isEmpty() {
     return addresses.isEmpty();
   }
 
-  /** All that the first collector to answer has. */
+  /** The ads of the first collector that answers, but for those with an unreadable address. */
   public List<ClassAd> ask(SlotQuery query, Deadline deadline) {
     List<ClassAd> slots = new ArrayList<>();
-    stream(query, deadline, slots::add);
+    ReplyBudget budget = new ReplyBudget();
+    int skipped =
+        read(
+            query,
+            deadline,
+            budget,
+            slot -> {
+              budget.countContent(slot);
+              slots.add(slot);
+            });
+    // Skipped ads must not make a reply that was cut at its limit look complete.
+    if (skipped > 0 && slots.size() + skipped == query.limit()) {
+      slots.clear();
+      stream(
+          query.first(0),
+          deadline,
+          slot -> {
+            if (slots.size() < query.limit()) {
+              slots.add(slot);
+            }
+          });
+    }
     return slots;
   }
 
-  /** Hands on each ad as it comes. Once a collector has begun to answer, no other is tried. */
+  /**
+   * Passes on each such ad as it comes. Once a collector has begun to answer, no other is tried.
+   */
   public void stream(SlotQuery query, Deadline deadline, Consumer<ClassAd> consumer) {
-    try (Connection connection = firstToAnswer(query, deadline)) {
-      connection.channel().deadline(deadline);
-      SlotQuery.read(connection.channel(), consumer);
-    }
+    ReplyBudget budget = new ReplyBudget();
+    read(
+        query,
+        deadline,
+        budget,
+        slot -> {
+          // Callers keep the claims in an ad, but little else.
+          if (slot.has("CODClaims")) {
+            budget.countContent(slot);
+          }
+          consumer.accept(slot);
+        });
   }
 
-  private Connection firstToAnswer(SlotQuery query, Deadline deadline) {
+  /** Returns the number of ads that were skipped. */
+  private int read(
+      SlotQuery query, Deadline deadline, ReplyBudget budget, Consumer<ClassAd> consumer) {
+    AddressFilter filter = new AddressFilter(budget, consumer);
+    firstToAnswer(query, deadline)
+        .readAll(deadline, budget, query.asksForAddress() ? filter : consumer);
+    return filter.skipped();
+  }
+
+  private SlotReply firstToAnswer(SlotQuery query, Deadline deadline) {
     if (addresses.isEmpty()) {
       throw new CodException(
           Reason.DAEMON_NOT_FOUND,
-          "No pool is configured. Name its collector with -pool, or set COLLECTOR_HOST.");
+          "No pool is configured. Name its collector, or set COLLECTOR_HOST.");
     }
     StringBuilder failures = new StringBuilder();
     for (int i = 0; ; i++) {
@@ -62,11 +99,12 @@ public final class Collectors {
       Deadline turn =
           left == 1
               ? deadline
-              : deadline.atMost(PATIENCE).atMost(deadline.remaining().dividedBy(left));
+              : deadline.atMost(SILENCE_LIMIT).atMost(deadline.remaining().dividedBy(left));
       try {
         return answering(addresses.get(i), query, turn);
       } catch (CodException e) {
-        if (e.reason() == Reason.CANCELLED) {
+        // A query that may have killed one collector is not sent to the next.
+        if (e.reason() == Reason.CANCELLED || e.reason() == Reason.OUTCOME_UNKNOWN) {
           throw e;
         }
         LOG.debug(e::getMessage);
@@ -78,30 +116,9 @@ public final class Collectors {
     }
   }
 
-  private Connection answering(DaemonAddress collector, SlotQuery query, Deadline turn) {
-    Connection connection = query.send(connector, collector, null, turn);
-    try {
-      if (!connection.channel().awaitInput(turn.remaining())) {
-        throw new CodException(Reason.TIMEOUT, "The collector " + collector + " stayed silent.");
-      }
-      return connection;
-    } catch (CodException e) {
-      connection.close();
-      throw e;
-    }
-  }
-
-  /** Reads {@code host}, {@code host:port}, either with {@code ?sock=…}, or a full address. */
-  static DaemonAddress address(String text, long defaultPort) {
-    if (text.startsWith("<")) {
-      return DaemonAddress.parse(text);
-    }
-    int query = text.indexOf('?');
-    String host = query < 0 ? text : text.substring(0, query);
-    if (!host.startsWith("[") && host.indexOf(':') != host.lastIndexOf(':')) {
-      host = "[" + host + "]";
-    }
-    String port = host.lastIndexOf(':') > host.lastIndexOf(']') ? "" : ":" + defaultPort;
-    return DaemonAddress.parse("<" + host + port + (query < 0 ? "" : text.substring(query)) + ">");
+  private SlotReply answering(DaemonAddress collector, SlotQuery query, Deadline turn) {
+    SlotReply reply = query.send(connector, collector, null, turn);
+    reply.awaitStart(turn);
+    return reply;
   }
 }

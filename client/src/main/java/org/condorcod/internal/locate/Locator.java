@@ -14,6 +14,7 @@ import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.text.TextFile;
 import org.condorcod.internal.wire.Deadline;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds startds by name, and this machine's. Wherever a {@code pool} is taken, it lists collectors
@@ -25,6 +26,9 @@ public final class Locator {
   private final Config config;
   private final Connector connector;
 
+  /** Read once, so that its warnings come once. */
+  private @Nullable List<DaemonAddress> configured;
+
   /** A locator that dials nothing until asked. */
   public Locator(Config config, Connector connector) {
     this.config = config;
@@ -33,23 +37,35 @@ public final class Locator {
 
   /** The pool's collectors. */
   public Collectors collectors(Optional<String> pool) {
-    String hosts = pool.or(() -> config.get("COLLECTOR_HOST")).orElse("");
-    if (pool.isEmpty() && hosts.endsWith(":0")) {
-      hosts = personalCollector();
+    return new Collectors(
+        connector,
+        pool.isPresent() ? CollectorList.parse(pool.get(), defaultPort()) : configuredCollectors());
+  }
+
+  private synchronized List<DaemonAddress> configuredCollectors() {
+    if (config.get("COLLECTOR_HOST").orElse("").endsWith(":0")) {
+      return List.of(personalCollector());
     }
-    return new Collectors(connector, hosts, config.integer("COLLECTOR_PORT", 9618));
+    if (configured == null) {
+      configured = CollectorList.configured(config, defaultPort());
+    }
+    return configured;
+  }
+
+  private long defaultPort() {
+    return config.integer("COLLECTOR_PORT", 9618);
   }
 
   /** A personal pool's collector takes any free port, and writes down which. */
-  private String personalCollector() {
+  private DaemonAddress personalCollector() {
     Optional<DaemonAddress> written = addressFile("COLLECTOR_ADDRESS_FILE");
     if (written.isEmpty()) {
       throw new CodException(
           Reason.DAEMON_NOT_FOUND,
           "COLLECTOR_HOST has port 0, but no collector has written COLLECTOR_ADDRESS_FILE. Start"
-              + " the personal pool with condor_master, or name another with -pool.");
+              + " the personal pool with condor_master, or name another pool.");
     }
-    return written.get().toString();
+    return written.get();
   }
 
   /** This machine's startds: by the address file, unless another pool is named. */
@@ -62,7 +78,7 @@ public final class Locator {
       throw new CodException(
           Reason.DAEMON_NOT_FOUND,
           "Can't find address of local startd: it has written no address file, and no pool is"
-              + " configured. Name a startd with -addr, or a pool with -pool.");
+              + " configured. Name a startd or a pool, or set COLLECTOR_HOST.");
     }
     return named(config.get("STARTD_HOST").orElseGet(this::localHost), pool, deadline);
   }
@@ -77,7 +93,7 @@ public final class Locator {
     }
     List<Located> found = local.isPresent() ? askLocal(name, local.get(), deadline) : List.of();
     if (found.isEmpty() && (local.isEmpty() || !collectors(pool).isEmpty())) {
-      found = name.choose(collectors(pool).ask(name.query(), deadline));
+      found = name.choose(collectors(pool).ask(name.query(true), deadline));
     }
     if (found.isEmpty()) {
       throw new CodException(
@@ -111,7 +127,7 @@ public final class Locator {
       String text = TextFile.read(Path.of(setting.get()), Limits.AD_BYTES);
       return Optional.of(DaemonAddress.parse(text.substring(0, text.indexOf('>') + 1).strip()));
     } catch (CodException | InvalidPathException e) {
-      LOG.warn("Passing over the address file " + setting.orElse("") + ": " + e.getMessage());
+      LOG.warn("Skipping the address file " + setting.orElse("") + ": " + e.getMessage());
       return Optional.empty();
     }
   }
@@ -120,9 +136,11 @@ public final class Locator {
   private List<Located> askLocal(StartdName name, DaemonAddress startd, Deadline deadline) {
     try {
       Deadline half = deadline.half();
-      return name.choose(name.query().ask(connector, startd, null, half));
+      // The pool may know another startd on this machine that has exactly this name.
+      boolean bySlotNumber = !name.namesSlotAndStartd() || collectors(Optional.empty()).isEmpty();
+      return name.choose(name.query(bySlotNumber).ask(connector, startd, null, half));
     } catch (CodException e) {
-      if (e.reason() == Reason.CANCELLED) {
+      if (e.reason() == Reason.CANCELLED || e.reason() == Reason.OUTCOME_UNKNOWN) {
         throw e;
       }
       LOG.debug(e::getMessage);

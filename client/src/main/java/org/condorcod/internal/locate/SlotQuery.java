@@ -11,7 +11,6 @@ import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.security.Connection;
 import org.condorcod.internal.security.Connector;
-import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
@@ -39,48 +38,53 @@ public record SlotQuery(Expr constraint, Expr projection, int limit) {
   public List<ClassAd> ask(
       Connector connector, DaemonAddress daemon, @Nullable ClaimId session, Deadline deadline) {
     List<ClassAd> slots = new ArrayList<>();
-    stream(connector, daemon, session, deadline, slots::add);
+    ReplyBudget budget = new ReplyBudget();
+    send(connector, daemon, session, deadline)
+        .readAll(
+            deadline,
+            budget,
+            slot -> {
+              budget.countContent(slot);
+              slots.add(slot);
+            });
     return slots;
   }
 
-  /** Hands on each ad as it comes. */
+  /** Passes on each ad as it comes. */
   public void stream(
       Connector connector,
       DaemonAddress daemon,
       @Nullable ClaimId session,
       Deadline deadline,
       Consumer<ClassAd> consumer) {
-    try (Connection connection = send(connector, daemon, session, deadline)) {
-      read(connection.channel(), consumer);
-    }
+    send(connector, daemon, session, deadline).readAll(deadline, new ReplyBudget(), consumer);
   }
 
-  Connection send(
+  SlotReply send(
       Connector connector, DaemonAddress daemon, @Nullable ClaimId session, Deadline deadline) {
     ClassAd ad = toAd();
     try {
-      return connector.send(
-          daemon,
-          Command.QUERY_STARTD_ADS,
-          session,
-          deadline,
-          (channel, peer) -> {
-            channel.putAd(ad);
-            channel.endMessage();
-          });
+      Connection connection =
+          connector.send(
+              daemon,
+              Command.QUERY_STARTD_ADS,
+              session,
+              deadline,
+              (channel, peer) -> {
+                channel.putAd(ad);
+                channel.endMessage();
+              });
+      return new SlotReply(connector, daemon, connection);
     } catch (CodException e) {
-      // A query changes nothing, so it has no outcome to be in doubt about.
       throw e.reason() == Reason.OUTCOME_UNKNOWN && e.getCause() instanceof CodException cause
-          ? cause
+          ? SlotReply.explain(connector, daemon, cause, deadline)
           : e;
     }
   }
 
-  static void read(Channel channel, Consumer<ClassAd> consumer) {
-    while (channel.getInt() != 0) {
-      consumer.accept(channel.getAd());
-    }
-    channel.finishMessage();
+  /** Whether the projection includes {@code MyAddress}. */
+  boolean asksForAddress() {
+    return projection.equals(Expr.of("")) || projection.toString().contains("MyAddress");
   }
 
   /**

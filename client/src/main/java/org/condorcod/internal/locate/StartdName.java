@@ -24,8 +24,17 @@ record StartdName(String text) {
     return text.indexOf('@') < 0;
   }
 
-  /** The slots that may be meant. The host may lack its domain, or be an IP address. */
-  SlotQuery query() {
+  /** Whether this is {@code slot2@startd@host}, which may mean one of several startds there. */
+  boolean namesSlotAndStartd() {
+    return text.indexOf('@') != text.lastIndexOf('@');
+  }
+
+  /**
+   * The slots that may be meant. The host may lack its domain, or be an IP address.
+   *
+   * @param bySlotNumber also match the slot of that number on the host, whatever its name
+   */
+  SlotQuery query(boolean bySlotNumber) {
     String name = literal(text);
     String constraint = "Name == " + name + " || " + starts("Name", text + ".");
     if (isHostAlone()) {
@@ -37,17 +46,25 @@ record StartdName(String text) {
               + " || "
               + starts("MyAddress", "<" + text + ":");
     } else {
-      constraint += " || substr(Name, -" + bytes("@" + text) + ") == " + literal("@" + text);
-      if (slotNumber() > 0) {
+      constraint += " || " + ends("Name", "@" + text);
+      if (slotNumber() > 0 && bySlotNumber) {
         constraint += " || (SlotID == " + slotNumber() + " && Machine == " + literal(host()) + ")";
       }
     }
     return SlotQuery.of(Expr.parse(constraint), "Name Machine MyAddress SlotID");
   }
 
-  /** The startds among the answers to {@link #query()}. An exact name beats a shortened one. */
+  /** The startds among the answers to {@link #query}. An exact name beats a shortened one. */
   List<Located> choose(List<ClassAd> answers) {
     List<ClassAd> slots = having(answers, "Name", text);
+    if (slots.isEmpty() && namesSlotAndStartd()) {
+      slots = new ArrayList<>(answers);
+      slots.removeIf(
+          slot ->
+              !slot.string("Name")
+                  .orElse("")
+                  .regionMatches(true, 0, text + ".", 0, text.length() + 1));
+    }
     if (slots.isEmpty()) {
       slots = having(answers, "Machine", host());
     }
@@ -98,6 +115,22 @@ record StartdName(String text) {
 
   static String starts(String attribute, String prefix) {
     return "substr(" + attribute + ", 0, " + bytes(prefix) + ") == " + literal(prefix);
+  }
+
+  /** Daemons before 9.4 abort if a negative offset reaches before the start of the string. */
+  private static String ends(String attribute, String suffix) {
+    int length = bytes(suffix);
+    return "(size("
+        + attribute
+        + ") >= "
+        + length
+        + " && substr("
+        + attribute
+        + ", -"
+        + length
+        + ") == "
+        + literal(suffix)
+        + ")";
   }
 
   static String literal(String value) {

@@ -62,14 +62,14 @@ record Answer(ClassAd ad) {
     }
   }
 
-  /** The methods that the daemon accepts, in its order, but with {@code first} before the rest. */
-  List<Method> methods(@Nullable Method first) {
+  /** The methods that the daemon accepts, in its order. */
+  List<Method> methods() {
     List<String> names = HandshakeMode.items(ad, "AuthMethodsList");
     List<Method> methods = new ArrayList<>();
     for (String name : names.isEmpty() ? HandshakeMode.items(ad, "AuthMethods") : names) {
       Method method = Method.named(name).orElse(null);
       if (method != null && !methods.contains(method)) {
-        methods.add(method == first ? 0 : methods.size(), method);
+        methods.add(method);
       }
     }
     return methods;

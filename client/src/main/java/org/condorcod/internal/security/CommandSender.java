@@ -1,5 +1,6 @@
 package org.condorcod.internal.security;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.function.BiConsumer;
 import org.condorcod.error.CodException;
@@ -201,16 +202,50 @@ final class CommandSender {
   /** A new handshake shows whether the daemon is gone, or no longer lets us in. */
   private CodException afterHangUp(Session session, CodException hangUp) {
     daemon.forget(session);
+    CodException refusal = tryHandshake();
+    if (refusal == null) {
+      return afterWriting(hangUp, true);
+    }
+    // A peer that closes with unread data resets the connection. So a reset shows that the request
+    // was never read, as when a shared port's daemon had gone before it was sent.
+    boolean unread = hangUp.getCause() instanceof IOException;
+    if (refusal.reason() == Reason.NOT_AUTHORIZED
+        || (unread && refusal.reason() == Reason.DAEMON_NOT_FOUND)) {
+      return refusal;
+    }
+    return isGone(refusal) && !unread ? died(hangUp) : afterWriting(hangUp, true);
+  }
+
+  CodException explainLostReply(CodException hangUp) {
+    CodException refusal = tryHandshake();
+    return refusal != null && isGone(refusal) ? died(hangUp) : hangUp;
+  }
+
+  /** Returns the failure, or null if the handshake works. */
+  private @Nullable CodException tryHandshake() {
     try {
       Link fresh = handshakes.negotiate(HandshakeMode.CHECK, daemon.firstMethod());
       fresh.channel().close();
       daemon.keep(fresh.session());
+      return null;
     } catch (CodException e) {
-      if (e.reason() == Reason.NOT_AUTHORIZED || e.reason() == Reason.DAEMON_NOT_FOUND) {
-        return e;
-      }
+      return e;
     }
-    return afterWriting(hangUp, true);
+  }
+
+  /** A connection that fails only for lack of time shows nothing. */
+  private boolean isGone(CodException refusal) {
+    return refusal.reason() == Reason.DAEMON_NOT_FOUND
+        || (refusal.reason() == Reason.UNREACHABLE && !deadline.expired());
+  }
+
+  private CodException died(CodException hangUp) {
+    return new CodException(
+        Reason.OUTCOME_UNKNOWN,
+        "The daemon at "
+            + daemon.address()
+            + " died after it was sent the request, and the request may have killed it. Read its log before you send the same request again.",
+        hangUp);
   }
 
   private Link deliver(Link link, BiConsumer<Channel, Peer> request) {

@@ -3,6 +3,7 @@ package org.condorcod.internal.security;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.function.BiConsumer;
+import org.condorcod.error.CodException;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.id.SessionInfo;
@@ -96,6 +97,16 @@ public final class Connector implements AutoCloseable {
   /** As {@link #identify}, but by a new handshake, which shows that one works now. */
   public Peer identifyAfresh(DaemonAddress to, Command command, Deadline deadline) {
     return call(daemons.get(to, command), command, deadline).identifyAfresh();
+  }
+
+  /**
+   * Checks on a daemon that hung up after it was sent a command. If it has gone since, the result
+   * is {@code OUTCOME_UNKNOWN}, because repeating the command may kill it again. Otherwise the
+   * result is {@code hangUp}.
+   */
+  public CodException explainLostReply(
+      DaemonAddress to, Command command, CodException hangUp, Deadline deadline) {
+    return call(daemons.get(to, command), command, deadline).explainLostReply(hangUp);
   }
 
   /** Drops the sessions held in memory for that daemon, such as a starter that has ended. */

@@ -13,6 +13,7 @@ import org.condorcod.internal.security.auth.AuthMethod;
 import org.condorcod.internal.security.auth.AuthMethod.Accepted;
 import org.condorcod.internal.security.auth.Authentication;
 import org.condorcod.internal.security.auth.Authentication.Success;
+import org.condorcod.internal.security.auth.DaemonVersion;
 import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.security.crypto.KeyExchange;
 import org.condorcod.internal.security.crypto.Keys;
@@ -71,12 +72,17 @@ final class Negotiation {
       throw policy.noCommonCipher("The daemon at " + to, cipher.wireName());
     }
     Authentication authentication =
-        new Authentication(policy.methods(), channel, new AuthMethod.Server(to, answer.ad()));
+        new Authentication(
+            policy.methods(),
+            channel,
+            new AuthMethod.Server(to, answer.ad(), offer.command(), channel.deadline()));
     Success success = null;
     if (answer.authentication()) {
-      boolean required =
-          offer.authentication() == Level.REQUIRED || answer.ad().bool("AuthRequired").orElse(true);
-      success = authentication.run(answer.methods(tryFirst), required).orElse(null);
+      boolean keyWithoutName =
+          DaemonVersion.parse(answer.ad().string("RemoteVersion").orElse("")).isAtLeast(23, 10);
+      Level wanted = keyWithoutName ? offer.authentication() : offer.authenticationBefore2310();
+      boolean required = wanted == Level.REQUIRED || answer.ad().bool("AuthRequired").orElse(true);
+      success = authentication.run(answer.methods(), tryFirst, required).orElse(null);
     }
     Protection protection = agreeOnKey(answer, success);
     if (protection != null) {
@@ -91,7 +97,7 @@ final class Negotiation {
     if (!code.equals("AUTHORIZED")) {
       throw code.equals("CMD_NOT_FOUND")
           ? HangUpDiagnosis.notServed(to, offer.command())
-          : denied(user, method, authentication.failures());
+          : denied(user, success, authentication.failures());
     }
     if (success != null && offer.command() == Command.CA_AUTH_CMD && user.endsWith("@unmapped")) {
       throw authentication.unmapped(success.method(), user);
@@ -102,7 +108,7 @@ final class Negotiation {
         user,
         answer.ad().string("RemoteVersion").orElse(""),
         method,
-        commands(verdict, success != null),
+        commands(verdict, success != null && success.method() != Method.ANONYMOUS),
         startMillis
             + 1000 * Math.min(policy.sessionDuration().toSeconds(), answer.lifetimeSeconds()));
   }
@@ -161,7 +167,8 @@ final class Negotiation {
     return commands;
   }
 
-  private CodException denied(String user, String method, String failures) {
+  private CodException denied(String user, @Nullable Success success, String failures) {
+    String limits = success == null ? "" : success.outcome().limits();
     String level = offer.command().access().name();
     return new CodException(
         Reason.NOT_AUTHORIZED,
@@ -171,16 +178,16 @@ final class Negotiation {
             + level
             + " access to "
             + (user.isEmpty() ? "us" : user)
-            + (method.isEmpty() ? " (not authenticated)" : " (authenticated by " + method + ")")
+            + (success == null
+                ? " (not authenticated)"
+                : " (authenticated by " + success.method() + ")")
             + " from "
             + channel.localAddress().getAddress().getHostAddress()
             + ". Its administrator can add that identity to ALLOW_"
             + level
             + ", or take it out of DENY_"
             + level
-            + (method.equals(Method.IDTOKENS.name())
-                ? "; a token with a limited scope must include " + level + "."
-                : ".")
-            + (failures.isEmpty() ? "" : " Other methods might have shown who we are:" + failures));
+            + (limits.isEmpty() ? "." : ". Note that " + limits + ".")
+            + (failures.isEmpty() ? "" : " These methods failed:" + failures));
   }
 }

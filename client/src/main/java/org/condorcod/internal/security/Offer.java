@@ -29,6 +29,11 @@ record Offer(
     return level == Level.REQUIRED ? Level.PREFERRED : level.atLeast(Level.OPTIONAL);
   }
 
+  /** Before 23.10 a key needs authentication. Later daemons read {@code AuthenticationNew}. */
+  Level authenticationBefore2310() {
+    return authentication.atLeast(encryption).atLeast(integrity);
+  }
+
   Offer with(Command other) {
     return new Offer(other, authentication, encryption, integrity, ciphers);
   }
@@ -51,7 +56,8 @@ record Offer(
         .set("Enact", "NO")
         .set("Subsystem", "TOOL")
         .set("OutgoingNegotiation", "REQUIRED")
-        .set("Authentication", authentication.name())
+        .set("Authentication", authenticationBefore2310().name())
+        .set("AuthenticationNew", authentication.name())
         .set("Encryption", encryption.name())
         .set("Integrity", integrity.name())
         .set("AuthMethods", methods.toString())

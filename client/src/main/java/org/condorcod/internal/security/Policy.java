@@ -15,7 +15,11 @@ import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.RandomBytes;
 import org.jspecify.annotations.Nullable;
 
-/** What the {@code SEC_CLIENT_} and {@code SEC_DEFAULT_} settings allow and demand. Immutable. */
+/**
+ * What the {@code SEC_CLIENT_} and {@code SEC_DEFAULT_} settings allow and demand. As for
+ * HTCondor's tools, {@code SEC_READ_} and {@code SEC_WRITE_} settings do not count: they are for a
+ * daemon's incoming commands. Thread-safe.
+ */
 final class Policy {
   /** HTCondor's tools ask for a minute, as their sessions end with them. Ours are reused. */
   static final Duration DEFAULT_SESSION = Duration.ofMinutes(10);
@@ -36,7 +40,13 @@ final class Policy {
     encryption = level("ENCRYPTION");
     integrity = level("INTEGRITY");
     authentication = level("AUTHENTICATION");
-    methods = new AllowedMethods(config, setting("AUTHENTICATION_METHODS"), onlyTokens, random);
+    methods =
+        new AllowedMethods(
+            config,
+            setting("AUTHENTICATION_METHODS"),
+            onlyTokens,
+            authentication == Level.REQUIRED,
+            random);
     for (String name : list("CRYPTO_METHODS", List.of("AES", "BLOWFISH", "3DES"))) {
       Optional<Cipher> cipher = Cipher.named(name);
       if (cipher.isPresent()) {
@@ -45,14 +55,17 @@ final class Policy {
     }
   }
 
-  /** The offer for a new session. A key takes authentication, and so does a COD command. */
+  /** The offer for a new session. A COD command always needs authentication. */
   Offer offer(Command command) {
     if (command.isForStarter()) {
       return starterOffer(command);
     }
     Level needed = command == Command.CA_AUTH_CMD ? Level.REQUIRED : encryption.atLeast(integrity);
     if (authentication != Level.NEVER) {
-      return new Offer(command, authentication.atLeast(needed), encryption, integrity, ciphers);
+      // A recent daemon can agree on a key with a reader that has no credential.
+      Level level =
+          command != Command.CA_AUTH_CMD && needed == Level.REQUIRED ? Level.PREFERRED : needed;
+      return new Offer(command, authentication.atLeast(level), encryption, integrity, ciphers);
     }
     if (needed == Level.REQUIRED) {
       throw new CodException(

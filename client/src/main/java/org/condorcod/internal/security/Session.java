@@ -1,6 +1,7 @@
 package org.condorcod.internal.security;
 
 import java.util.Set;
+import org.condorcod.internal.security.auth.DaemonVersion;
 import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.security.crypto.Keys;
 import org.condorcod.internal.wire.Channel;
@@ -75,10 +76,7 @@ final class Session {
 
   /** Whether the daemon will say if it knows the session. Before 9.9 it can only hang up. */
   boolean confirmable() {
-    String version = peer.version();
-    int start = version.indexOf(' ') + 1;
-    int major = number(version, start);
-    return major > 9 || (major == 9 && number(version, version.indexOf('.', start) + 1) >= 9);
+    return DaemonVersion.parse(peer.version()).isAtLeast(9, 9);
   }
 
   /**
@@ -88,7 +86,7 @@ final class Session {
   synchronized byte[] credential(Policy policy) {
     if (credential == null) {
       Method method = Method.named(peer.method()).filter(policy.methods()::contains).orElse(null);
-      credential = Keys.sha256(method == null ? "" : policy.methods().create(method).credential());
+      credential = Keys.sha256(method == null ? "" : policy.methods().get(method).credential());
     }
     return credential;
   }
@@ -106,13 +104,5 @@ final class Session {
     if (protection != null) {
       channel.protect(protection, random);
     }
-  }
-
-  private static int number(String text, int start) {
-    int value = 0;
-    for (int i = start; i < text.length() && Character.isDigit(text.charAt(i)); i++) {
-      value = 10 * value + Character.digit(text.charAt(i), 10);
-    }
-    return value;
   }
 }

@@ -17,6 +17,9 @@ public final class Limits {
   /** Daemons whose sessions a client keeps. The least recently used one is dropped first. */
   public static final int DAEMONS_REMEMBERED = 20_000;
 
+  /** Ads in the reply to one query. The largest pools have a few hundred thousand slots. */
+  public static final int REPLY_ADS = 2_000_000;
+
   /** Bytes in one string from a peer. */
   public static final int WIRE_STRING_BYTES = 4 << 20;
 

@@ -27,7 +27,7 @@ class LocateTest {
     "[2001:db8::7]:1, <[2001:db8::7]:1>"
   })
   void readsCollectorsAsPeopleWriteThem(String text, String address) {
-    assertThat(Collectors.address(text, 9618)).hasToString(address);
+    assertThat(CollectorList.address(text, 9618)).hasToString(address);
   }
 
   @Test
@@ -45,6 +45,14 @@ class LocateTest {
     assertThat(new StartdName("EP.b.example").choose(slots))
         .extracting(found -> found.address().port())
         .containsExactly(2);
+  }
+
+  /** Up to 9.3 a daemon aborts if a negative offset reaches before the start of the string. */
+  @Test
+  void negativeOffsetIsGuardedByTheLength() {
+    assertThat(new StartdName("slot1@ep").query(true).constraint().toString())
+        .containsOnlyOnce(", -")
+        .contains("size(Name) >= 9 && substr(Name, -9)");
   }
 
   private static ClassAd slot(String machine, int port) {

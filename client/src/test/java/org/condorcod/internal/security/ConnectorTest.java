@@ -17,9 +17,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.condorcod.classad.ClassAd;
+import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.locate.SlotQuery;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
@@ -127,6 +129,47 @@ class ConnectorTest {
     // A slow hang-up shows only when the reply is read.
     assertThat(failure.reason()).isIn(Reason.OUTCOME_UNKNOWN, Reason.CONNECTION_LOST);
     assertThat(daemon.requests).hasValue(2);
+  }
+
+  @Test
+  void aQueryAfterWhichTheDaemonIsGoneIsNotSafeToRepeat() {
+    SlotQuery query = SlotQuery.of(Expr.of(true), "Name");
+    DaemonAddress address = daemon.address();
+    daemon.onRequest = FickleDaemon.HANG_UP;
+    failure(Reason.CONNECTION_LOST, () -> query.ask(connector, address, null, Cod.soon()));
+
+    daemon.onRequest = daemon::die;
+    assertThat(
+            failure(Reason.OUTCOME_UNKNOWN, () -> query.ask(connector, address, null, Cod.soon())))
+        .contains("died after it was sent the request");
+    failure(Reason.UNREACHABLE, () -> query.ask(connector, address, null, Cod.soon()));
+  }
+
+  @Test
+  void aFirstQueryAfterWhichTheDaemonIsGoneIsNotSafeToRepeat() {
+    SlotQuery query = SlotQuery.of(Expr.of(true), "Name");
+    daemon.onRequest = daemon::die;
+    failure(Reason.OUTCOME_UNKNOWN, () -> query.ask(connector, daemon.address(), null, Cod.soon()));
+  }
+
+  @Test
+  void aDaemonWithOnlyMethodsThatWeLackIsExplained() {
+    daemon.methods = "GSI";
+    assertThat(failure(Reason.AUTHENTICATION_FAILED, this::ask))
+        .contains("GSI: this client does not have it", "no method that this client has");
+  }
+
+  @Test
+  void aTokenForADaemonThatPredatesTokensIsExplained() {
+    daemon.version = "8.8.3";
+    try (Connector withToken = new Connector(Cod.config(), "any", null)) {
+      assertThat(
+              failure(
+                  Reason.AUTHENTICATION_FAILED,
+                  () -> Cod.ask(withToken, daemon.address(), Cod.REQUEST)))
+          .contains("This startd predates tokens")
+          .doesNotContain("condor_token", "for a token");
+    }
   }
 
   @Test

@@ -18,31 +18,34 @@ import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
+import org.condorcod.testing.Await;
 
 /** A daemon that lets anyone in by CLAIMTOBE, with no key, and misbehaves where a test says. */
-final class FickleDaemon implements AutoCloseable {
+public final class FickleDaemon implements AutoCloseable {
   static final Consumer<Channel> HANG_UP = Channel::close;
   static final Consumer<Channel> STALL = Channel::getInt;
 
   final Set<String> sessions = ConcurrentHashMap.newKeySet();
   final AtomicInteger offers = new AtomicInteger();
-  final AtomicInteger requests = new AtomicInteger();
+  public final AtomicInteger requests = new AtomicInteger();
 
   volatile String version = "25.0.0";
+  volatile String methods = "CLAIMTOBE";
 
   volatile Consumer<Channel> onOffer = channel -> {};
   volatile Consumer<Channel> onUnknownSession = channel -> {};
-  volatile Consumer<Channel> onRequest = channel -> send(channel, "Result = \"Success\"");
+  public volatile Consumer<Channel> onRequest = channel -> send(channel, "Result = \"Success\"");
 
+  private volatile boolean accepting = true;
   private final ServerSocketChannel server = ServerSocketChannel.open();
   private final ExecutorService threads = Executors.newCachedThreadPool();
 
-  FickleDaemon() throws IOException {
+  public FickleDaemon() throws IOException {
     server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 500);
     threads.execute(this::accept);
   }
 
-  DaemonAddress address() {
+  public DaemonAddress address() {
     return DaemonAddress.parse("127.0.0.1:" + server.socket().getLocalPort());
   }
 
@@ -56,6 +59,8 @@ final class FickleDaemon implements AutoCloseable {
       if (server.isOpen()) {
         throw new UncheckedIOException(e);
       }
+    } finally {
+      accepting = false;
     }
   }
 
@@ -64,7 +69,10 @@ final class FickleDaemon implements AutoCloseable {
       channel.getInt();
       ClassAd opening = HandshakeMode.readAnswer(channel);
       boolean admitted = opening.has("Sid") ? resume(channel, opening) : negotiate(channel);
-      if (admitted && opening.integer("Command").orElseThrow() == Command.CA_AUTH_CMD.code()) {
+      long command = opening.integer("Command").orElseThrow();
+      if (admitted
+          && (command == Command.CA_AUTH_CMD.code()
+              || command == Command.QUERY_STARTD_ADS.code())) {
         HandshakeMode.readAnswer(channel);
         requests.incrementAndGet();
         onRequest.accept(channel);
@@ -90,7 +98,7 @@ final class FickleDaemon implements AutoCloseable {
     send(
         channel,
         "Authentication = \"YES\"",
-        "AuthMethodsList = \"CLAIMTOBE\"",
+        "AuthMethodsList = \"" + methods + "\"",
         "SessionDuration = \"600\"",
         "RemoteVersion = \"$CondorVersion: " + version + " $\"");
     for (int message = 0; message < 2; message++) {
@@ -104,6 +112,18 @@ final class FickleDaemon implements AutoCloseable {
     sessions.add(id);
     send(channel, "Sid = \"" + id + "\"", "User = \"u@d\"", "ReturnCode = \"AUTHORIZED\"");
     return true;
+  }
+
+  /** Stops listening, and then hangs up. */
+  void die(Channel channel) {
+    try {
+      server.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    // The port stays open until the thread that waits on it has left.
+    Await.until("the port to close", () -> !accepting);
+    channel.close();
   }
 
   static void send(Channel channel, String... lines) {

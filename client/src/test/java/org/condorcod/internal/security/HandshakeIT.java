@@ -129,10 +129,10 @@ class HandshakeIT {
                 () -> cycleWith("FS_LOCAL_DIR=/elsewhere", wrongAuthority)))
         .containsSubsequence(
             "FS: the daemon asked for",
-            "IDTOKENS: ",
-            "SSL: ",
             "CLAIMTOBE: not tried",
-            "PASSWORD: this client does not have it");
+            "PASSWORD: not tried",
+            "IDTOKENS: ",
+            "SSL: ");
   }
 
   @Test
@@ -186,7 +186,7 @@ class HandshakeIT {
   void namesWhatAPoolLacksOrDemands() {
     try (Pool pool = Pool.start(version, HARD_TO_PLEASE)) {
       assertThat(refusal(pool, Reason.AUTHENTICATION_FAILED))
-          .contains("PASSWORD", "no method that this client has");
+          .contains("PASSWORD: not tried", "SEC_DEFAULT_AUTHENTICATION_METHODS");
       assertThat(refusal(pool, Reason.SECURITY_MISMATCH, "SEC_DEFAULT_ENCRYPTION=REQUIRED"))
           .contains("does without encryption", "SEC_DEFAULT_ENCRYPTION");
       assertThat(refusal(pool, Reason.SECURITY_MISMATCH, "SEC_CLIENT_INTEGRITY=NEVER"))

@@ -102,8 +102,44 @@ class TokenIT {
         .isEqualTo("coduser@pool.test");
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void tokenWithoutWriteIsSkippedOrNamed(Condor version, @TempDir Path folder) throws IOException {
+    Pool pool = Pool.shared(version, "token");
+    Files.writeString(
+        folder.resolve("a"),
+        pool.run("condor_token_create", "-identity", "coduser2@pool.test", "-authz", "READ"));
+    Map<String, String> settings = Map.of("SEC_TOKEN_DIRECTORY", folder.toString());
+    assertThat(Cod.failure(Reason.NOT_AUTHORIZED, () -> identify(pool, null, settings)))
+        .contains(folder.resolve("a") + " has a limited scope, which must include WRITE");
+
+    Files.writeString(folder.resolve("b"), Files.readString(pool.token("coduser")));
+    assertThat(identify(pool, null, settings).user()).isEqualTo("coduser@pool.test");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void readAndWriteSettingsDoNotBindAClient(Condor version) {
+    Pool pool = Pool.shared(version);
+    Map<String, String> settings =
+        Map.of(
+            "SEC_WRITE_AUTHENTICATION_METHODS",
+            "CLAIMTOBE",
+            "SEC_WRITE_AUTHENTICATION",
+            "NEVER",
+            "SEC_WRITE_ENCRYPTION",
+            "NEVER");
+    ProcessBuilder ping = pool.command("coduser", "env");
+    settings.forEach((name, value) -> ping.command().add("_CONDOR_" + name + "=" + value));
+    ping.command().addAll(List.of("condor_ping", "-address", pool.startd(), "-table", "WRITE"));
+    assertThat(Exit.of(ping).outOrFail()).containsPattern("WRITE +FS +AES");
+
+    Peer peer = identify(pool, null, settings);
+    assertThat(List.of(peer.method(), peer.cipher())).containsExactly("FS", "AES");
+  }
+
   @Test
-  void noTlsClassIsLoadedWhereSslIsNotTried(@TempDir Path folder) throws IOException {
+  void noClassOfAnUnusedMethodIsLoaded(@TempDir Path folder) throws IOException {
     Pool pool = Pool.shared(Condor.V25, "token");
     Files.copy(pool.token("coduser"), folder.resolve("token"));
     var java =
@@ -119,7 +155,8 @@ class TokenIT {
 
     assertThat(Exit.of(java).outOrFail())
         .contains("method=IDTOKENS", "security.auth.TokenMethod")
-        .doesNotContain("javax.net.ssl", "sun.security.ssl");
+        .doesNotContain("javax.net.ssl", "sun.security.ssl", "javax.naming", "security.kerberos")
+        .doesNotContain("KerberosMethod", "SciTokenMethod", "MungeMethod", "PasswordMethod");
   }
 
   /** Authenticates and keeps the session, as the CLI does. */

@@ -33,7 +33,7 @@ final class WithoutEcdh {
 
   /** Who we are to the startd, as it says under that key. */
   static String user(Pool pool, Method name, Config config, String tokens) throws IOException {
-    AuthMethod method = new AllowedMethods(config, "UNUSED", tokens, Cod.RANDOM).create(name);
+    AuthMethod method = new AllowedMethods(config, "UNUSED", tokens, true, Cod.RANDOM).get(name);
     var startd = DaemonAddress.parse(pool.startd());
     var socket = SocketChannel.open(new InetSocketAddress(startd.host(), startd.port()));
     try (var channel = new Channel(socket, Deadline.after(Duration.ofMinutes(1)))) {
@@ -47,7 +47,8 @@ final class WithoutEcdh {
       channel.putInt(DC_AUTHENTICATE);
       channel.putAd(offer(name));
       channel.endMessage();
-      var server = new AuthMethod.Server(startd, channel.getAd());
+      var server =
+          new AuthMethod.Server(startd, channel.getAd(), Command.CA_AUTH_CMD, channel.deadline());
       channel.finishMessage();
       channel.putInt(name.bit());
       channel.endMessage();
@@ -70,7 +71,7 @@ final class WithoutEcdh {
   private static ClassAd offer(Method name) {
     return ClassAd.builder()
         .set("Command", Command.CA_AUTH_CMD.code())
-        .set("RemoteVersion", "$CondorVersion: 9.0.0 Apr 14 2021 $")
+        .set("RemoteVersion", "$CondorVersion: 23.9.6 2024-08-08 $")
         .set("NewSession", "YES")
         .set("Enact", "NO")
         .set("Authentication", "REQUIRED")

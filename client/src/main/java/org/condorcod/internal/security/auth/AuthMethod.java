@@ -4,6 +4,8 @@ import java.util.Optional;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.wire.Channel;
+import org.condorcod.internal.wire.Command;
+import org.condorcod.internal.wire.Deadline;
 
 /**
  * The client's side of one authentication method. An instance serves many threads at once, and is
@@ -16,8 +18,32 @@ public interface AuthMethod {
    * @param address its address as the caller gave it, whichever route led there
    * @param policy its answer to our offer, with {@code TrustDomain}, {@code IssuerKeys} and {@code
    *     RemoteVersion} where it sent them
+   * @param command the command that the session is for
    */
-  record Server(DaemonAddress address, ClassAd policy) {}
+  record Server(DaemonAddress address, ClassAd policy, Command command, Deadline deadline) {
+    /** The name that its certificate or its Kerberos key should have. */
+    String hostName() {
+      return address.alias().orElse(address.host());
+    }
+
+    DaemonVersion version() {
+      return DaemonVersion.parse(policy.string("RemoteVersion").orElse(""));
+    }
+
+    Command.Access access() {
+      return command.access();
+    }
+
+    /** Whether the command acts on a claim or a job, and so depends on who we are. */
+    boolean needsUser() {
+      return command == Command.CA_AUTH_CMD || command.isForStarter();
+    }
+
+    /** The name that it gives to whoever has the pool's password or signing key. */
+    String poolUser(String domain) {
+      return version().isAtLeast(23, 9) ? "condor@password" : "condor_pool@" + domain;
+    }
+  }
 
   /** How an attempt ended. Either way both sides are between messages, and can go on. */
   sealed interface Outcome {}
@@ -29,6 +55,11 @@ public interface AuthMethod {
      * secret of this attempt. The result may have padding at its end.
      */
     byte[] unwrap(byte[] wrappedKey);
+
+    /** A phrase on how the credential may limit our access, for when it is denied; or empty. */
+    default String limits() {
+      return "";
+    }
   }
 
   /**
@@ -54,6 +85,14 @@ public interface AuthMethod {
    */
   default Optional<String> obstacle(Server server) {
     return Optional.empty();
+  }
+
+  /**
+   * Whether the method would not give the user's own name, but none or the pool's. It is then tried
+   * after all others.
+   */
+  default boolean isLastResort(Server server) {
+    return false;
   }
 
   /**

@@ -1,9 +1,11 @@
 package org.condorcod.internal.security.auth;
 
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.security.auth.AuthMethod.Accepted;
@@ -13,6 +15,7 @@ import org.condorcod.internal.security.auth.AuthMethod.Server;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Failures;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tries the daemon's methods in order, on one connection, until one succeeds (authentication.cpp).
@@ -35,23 +38,47 @@ public final class Authentication {
     this.server = server;
   }
 
-  /** Empty if every method failed, and the daemon is ready to go on without. */
-  public Optional<Success> run(List<Method> offered, boolean required) {
+  /**
+   * Empty if every method failed, and the daemon is ready to go on without authentication.
+   *
+   * @param offered the methods that the daemon accepts, in its order
+   * @param first a method to try before the others, if the daemon accepts it
+   */
+  public Optional<Success> run(List<Method> offered, @Nullable Method first, boolean required) {
+    Success success = first != null && offered.contains(first) ? tryMethod(first) : null;
+    // In the enum's order: the signing key gives a name, and so comes before SSL and ANONYMOUS.
+    Set<Method> lastResorts = EnumSet.noneOf(Method.class);
     for (Method method : offered) {
-      Outcome outcome = attempt(method);
-      if (outcome instanceof Accepted accepted) {
-        LOG.debug(() -> "Authenticated by " + method);
-        return Optional.of(new Success(method, accepted));
+      if (success == null && method != first) {
+        if (allowed.contains(method) && allowed.get(method).isLastResort(server)) {
+          lastResorts.add(method);
+        } else {
+          success = tryMethod(method);
+        }
       }
-      String why = ((Rejected) outcome).why();
-      LOG.debug(() -> method + ": " + why);
-      failures.put(method, why);
     }
-    if (required) {
-      throw failure();
+    for (Method method : lastResorts) {
+      success = success == null ? tryMethod(method) : success;
     }
-    propose(0);
-    return Optional.empty();
+    if (success == null) {
+      if (required) {
+        throw failure();
+      }
+      propose(0);
+    }
+    return Optional.ofNullable(success);
+  }
+
+  private @Nullable Success tryMethod(Method method) {
+    Outcome outcome = attempt(method);
+    if (outcome instanceof Accepted accepted) {
+      LOG.debug(() -> "Authenticated by " + method);
+      return new Success(method, accepted);
+    }
+    String why = ((Rejected) outcome).why();
+    LOG.debug(() -> method + ": " + why);
+    failures.put(method, why);
+    return null;
   }
 
   /** Methods are proposed one at a time, so that no credential is read before it is needed. */
@@ -62,7 +89,7 @@ public final class Authentication {
     if (!allowed.contains(method)) {
       return new Rejected(allowed.whyNot());
     }
-    AuthMethod implementation = allowed.create(method);
+    AuthMethod implementation = allowed.get(method);
     Optional<String> obstacle = implementation.obstacle(server);
     if (obstacle.isPresent()) {
       return new Rejected(obstacle.get());
@@ -89,9 +116,9 @@ public final class Authentication {
   public CodException unmapped(Method method, String user) {
     failures.put(
         method,
-        "the daemon takes us for "
+        "the daemon maps us to "
             + user
-            + ", who is no user; "
+            + ", which is not a user; "
             + (method == Method.SSL
                 ? "set AUTH_SSL_CLIENT_CERTFILE and AUTH_SSL_CLIENT_KEYFILE to a certificate that its CERTIFICATE_MAPFILE maps"
                 : "its CERTIFICATE_MAPFILE must map us to one"));
@@ -99,14 +126,28 @@ public final class Authentication {
   }
 
   private CodException failure() {
-    String nextStep =
-        failures.keySet().stream().anyMatch(Method::supported)
-            ? "\nMend one of these, or ask the daemon's administrator for a token."
-            : "\nThe daemon accepts no method that this client has. Ask its administrator to add"
-                + " IDTOKENS, SSL or FS to its SEC_DEFAULT_AUTHENTICATION_METHODS.";
     return new CodException(
         Reason.AUTHENTICATION_FAILED,
-        "Cannot authenticate with " + server.address() + "." + failures() + nextStep);
+        "Cannot authenticate with " + server.address() + "." + failures() + "\n" + nextStep());
+  }
+
+  private String nextStep() {
+    DaemonVersion version = server.version();
+    boolean predatesTokens = version.major() > 0 && !version.isAtLeast(8, 9);
+    if (predatesTokens && allowed.hasGivenTokens()) {
+      return "This startd predates tokens: it runs HTCondor "
+          + version.major()
+          + "."
+          + version.minor()
+          + ", and tokens came with 8.9. Give no token, so that the other methods are tried.";
+    }
+    if (failures.keySet().stream().noneMatch(Method::supported)) {
+      return "The daemon accepts no method that this client has. Ask its administrator to add another"
+          + " one, such as SSL, to its SEC_DEFAULT_AUTHENTICATION_METHODS.";
+    }
+    return predatesTokens
+        ? "Fix one of these."
+        : "Fix one of these, or ask the daemon's administrator for a token.";
   }
 
   /** A line for each method that has not worked, each after a line break. */

@@ -4,6 +4,7 @@ import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
+import java.util.Arrays;
 import java.util.Optional;
 
 /**
@@ -15,9 +16,13 @@ import java.util.Optional;
  *   <li>{@code FS_127.0.0.1_9618_XXXa1b2c3}, with the daemon's address;
  *   <li>that with a last {@code _}, which asks us to add the address that we dialled.
  * </ul>
+ *
+ * <p>FS_REMOTE has the last two with the prefix {@code FS_REMOTE_}, and {@code
+ * FS_REMOTE_host_pid_XXXa1b2c3}.
  */
 final class FsFolder {
-  private static final String PREFIX = "FS_";
+  private static final String LETTERS_AND_DIGITS =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
   private static final int RANDOM_CHARS = 9;
   private static final int QUOTED_CHARS = 120;
 
@@ -25,28 +30,40 @@ final class FsFolder {
   private final String parent;
   private final InetSocketAddress peer;
   private final boolean bound;
+  private final boolean remote;
+  private final String prefix;
 
   /** With {@code bound} false, the address in a name is neither checked nor added. */
-  FsFolder(String asked, String parent, InetSocketAddress peer, boolean bound) {
+  FsFolder(String asked, String parent, InetSocketAddress peer, boolean bound, boolean remote) {
+    this.remote = remote;
+    this.prefix = remote ? "FS_REMOTE_" : "FS_";
     this.asked = asked;
     this.parent = withoutLastSlashes(parent);
     this.peer = peer;
     this.bound = bound;
   }
 
+  /** The setting that names the parent folder. */
+  static String setting(boolean remote) {
+    return remote ? "FS_REMOTE_DIR" : "FS_LOCAL_DIR";
+  }
+
   /** Why this folder must not be made. */
-  Optional<String> objection() {
+  Optional<String> problem() {
     if (asked.isEmpty()) {
       return Optional.of("the daemon could not choose a folder; its log says why");
     }
     int slash = asked.lastIndexOf('/');
     if (slash < 0
         || !withoutLastSlashes(asked.substring(0, slash)).equals(parent)
-        || !asked.startsWith(PREFIX, slash + 1)) {
+        || !asked.startsWith(prefix, slash + 1)) {
       return unexpected();
     }
-    String[] parts = asked.substring(slash + 1 + PREFIX.length()).split("_", -1);
-    if (parts.length == 1) {
+    String[] parts = asked.substring(slash + 1 + prefix.length()).split("_", -1);
+    if (remote && isHostAndPid(parts)) {
+      return Optional.empty();
+    }
+    if (parts.length == 1 && !remote) {
       return isRandomPart(parts[0]) ? Optional.empty() : unexpected();
     }
     if (!(parts.length == 3 || (parts.length == 4 && parts[3].isEmpty()))
@@ -79,9 +96,13 @@ final class FsFolder {
     return Optional.of(
         "the daemon asked for the folder "
             + quoted()
-            + ", which is not an FS_ folder in "
+            + ", which is not an "
+            + prefix
+            + " folder in "
             + parent
-            + "; if the daemon has an FS_LOCAL_DIR, set the same here");
+            + "; if the daemon has an "
+            + setting(remote)
+            + ", set the same here");
   }
 
   private String quoted() {
@@ -105,10 +126,18 @@ final class FsFolder {
     }
   }
 
+  /** The host is a short name, so it has no dot or colon and is never taken for an address. */
+  private static boolean isHostAndPid(String[] parts) {
+    int count = parts.length;
+    return count >= 3
+        && isMadeOf(String.join("_", Arrays.copyOf(parts, count - 2)), LETTERS_AND_DIGITS + "-_")
+        && isMadeOf(parts[count - 2], "0123456789")
+        && isRandomPart(parts[count - 1]);
+  }
+
   /** The C library fills in the last six of the template's nine X, or all of them. */
   private static boolean isRandomPart(String text) {
-    return text.length() == RANDOM_CHARS
-        && isMadeOf(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789");
+    return text.length() == RANDOM_CHARS && isMadeOf(text, LETTERS_AND_DIGITS);
   }
 
   private static boolean isMadeOf(String text, String alphabet) {

@@ -13,7 +13,7 @@ import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Channel;
 
 /**
- * FS: the daemon names a folder, we make it, and the daemon looks at who owns it
+ * FS and FS_REMOTE: the daemon names a folder, we make it, and the daemon looks at who owns it
  * (condor_auth_fs.cpp).
  */
 final class FsMethod implements AuthMethod {
@@ -22,8 +22,11 @@ final class FsMethod implements AuthMethod {
   private static final int NOT_MADE = -1;
 
   private final Config config;
+  private final boolean remote;
 
-  FsMethod(Config config) {
+  /** With {@code remote}, the folder is on a file system that both machines mount. */
+  FsMethod(Config config, boolean remote) {
+    this.remote = remote;
     this.config = config;
   }
 
@@ -36,10 +39,10 @@ final class FsMethod implements AuthMethod {
   public Outcome authenticate(Channel channel, Server server) {
     String asked = channel.getString();
     channel.finishMessage();
-    String parent = config.get("FS_LOCAL_DIR").orElse("/tmp");
+    String parent = config.get(FsFolder.setting(remote)).orElse("/tmp");
     boolean bound = config.bool("SEC_FS_ENFORCE_CHANNEL_BINDING", true);
-    FsFolder folder = new FsFolder(asked, parent, channel.peerAddress(), bound);
-    Optional<String> problem = folder.objection().or(() -> make(folder.path()));
+    FsFolder folder = new FsFolder(asked, parent, channel.peerAddress(), bound, remote);
+    Optional<String> problem = folder.problem().or(() -> make(folder.path()));
     if (problem.isPresent()) {
       report(channel, NOT_MADE, "");
       return new Rejected(problem.get());
@@ -50,7 +53,9 @@ final class FsMethod implements AuthMethod {
           : new Rejected(
               "the daemon did not accept the folder that we made in "
                   + parent
-                  + "; FS works only on the daemon's own machine, where both sides see the same "
+                  + (remote
+                      ? "; both machines must mount the same "
+                      : "; FS works only on the daemon's own machine, where both sides see the same ")
                   + parent);
     } finally {
       remove(folder.path());

@@ -5,25 +5,23 @@ import java.util.Optional;
 
 /** All of HTCondor's authentication methods, with their bits from condor_auth.h. */
 public enum Method {
-  FS(4, true),
-  IDTOKENS(2048, true),
-  SSL(256, true),
-  CLAIMTOBE(2, true),
-  FS_REMOTE(8, false),
-  NTSSPI(16, false),
-  GSI(32, false),
-  KERBEROS(64, false),
-  ANONYMOUS(128, false),
-  PASSWORD(512, false),
-  MUNGE(1024, false),
-  SCITOKENS(4096, false);
+  FS(4),
+  IDTOKENS(2048),
+  SSL(256),
+  CLAIMTOBE(2),
+  FS_REMOTE(8),
+  NTSSPI(16),
+  GSI(32),
+  KERBEROS(64),
+  ANONYMOUS(128),
+  PASSWORD(512),
+  MUNGE(1024),
+  SCITOKENS(4096);
 
   private final int bit;
-  private final boolean supported;
 
-  Method(int bit, boolean supported) {
+  Method(int bit) {
     this.bit = bit;
-    this.supported = supported;
   }
 
   /** The method of that name in a setting or a policy ad, by any of its spellings. */
@@ -49,7 +47,7 @@ public enum Method {
 
   /** Whether this client has the method. */
   boolean supported() {
-    return supported;
+    return this != NTSSPI && this != GSI;
   }
 
   /** The one spelling that every version matches in an offer. */

@@ -5,12 +5,15 @@ import org.condorcod.internal.security.ssl.SslExchange;
 import org.condorcod.internal.security.ssl.SslFailure;
 import org.condorcod.internal.security.ssl.SslSettings;
 import org.condorcod.internal.wire.Channel;
+import org.condorcod.internal.wire.RandomBytes;
 
 /** SSL, with or without a client certificate. No TLS class is loaded until a daemon picks it. */
 final class SslMethod implements AuthMethod {
   private final SslSettings settings;
+  private final RandomBytes random;
 
-  SslMethod(Config config) {
+  SslMethod(Config config, RandomBytes random) {
+    this.random = random;
     this.settings = new SslSettings(config);
   }
 
@@ -20,10 +23,15 @@ final class SslMethod implements AuthMethod {
   }
 
   @Override
+  public boolean isLastResort(Server server) {
+    return !settings.namesCertificate();
+  }
+
+  @Override
   public Outcome authenticate(Channel channel, Server server) {
-    String host = server.address().alias().orElse(server.address().host());
     try {
-      return new SharedSecret(SslExchange.run(channel, settings, host));
+      return new SharedSecret(
+          SslExchange.run(channel, settings, server.hostName(), random).secret());
     } catch (SslFailure e) {
       return new Rejected(e.getMessage());
     }

@@ -1,5 +1,8 @@
 package org.condorcod.internal.security.ssl;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.Optional;
@@ -12,11 +15,12 @@ import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Failures;
+import org.condorcod.internal.wire.RandomBytes;
 
 /**
  * The messages of the SSL method (condor_auth_ssl.cpp). The two sides take turns, each sending its
  * status and its TLS records: until both have finished the handshake, and then until the daemon has
- * sent a secret. After that TLS is dropped.
+ * sent a secret. SCITOKENS then sends a token. After that TLS is dropped.
  */
 public final class SslExchange {
   private static final Log LOG = Log.of(SslExchange.class);
@@ -36,13 +40,14 @@ public final class SslExchange {
   private long received;
   private int turns;
 
-  private SslExchange(Channel channel, SslSettings settings, String host) throws SslFailure {
+  private SslExchange(Channel channel, SslSettings settings, String host, RandomBytes random)
+      throws SslFailure {
     this.channel = channel;
     this.certificate = ClientCertificate.load(settings);
     TrustManager[] trust = {new DaemonTrust(settings, host)};
     try {
       SSLContext context = SSLContext.getInstance("TLS");
-      context.init(certificate.stream().toArray(KeyManager[]::new), trust, null);
+      context.init(certificate.stream().toArray(KeyManager[]::new), trust, random.source());
       SSLEngine engine = context.createSSLEngine();
       engine.setUseClientMode(true);
       engine.setEnabledProtocols(new String[] {"TLSv1.3", "TLSv1.2"});
@@ -54,11 +59,12 @@ public final class SslExchange {
   }
 
   /**
-   * Authenticates with the daemon that goes by that host name, and returns the secret that it sent.
+   * Authenticates with the daemon that goes by that host name, up to the secret that it sends.
    *
    * @throws SslFailure if either side refuses; both are then ready for another method
    */
-  public static byte[] run(Channel channel, SslSettings settings, String host) throws SslFailure {
+  public static SslExchange run(
+      Channel channel, SslSettings settings, String host, RandomBytes random) throws SslFailure {
     boolean daemonReady = channel.getInt() == OK;
     channel.finishMessage();
     SslExchange exchange;
@@ -68,7 +74,7 @@ public final class SslExchange {
             "the daemon cannot load its own certificate. Check AUTH_SSL_SERVER_CERTFILE and"
                 + " AUTH_SSL_SERVER_KEYFILE on its machine");
       }
-      exchange = new SslExchange(channel, settings, host);
+      exchange = new SslExchange(channel, settings, host, random);
     } catch (SslFailure e) {
       channel.putInt(ERROR);
       channel.endMessage();
@@ -77,7 +83,41 @@ public final class SslExchange {
     channel.putInt(OK);
     channel.endMessage();
     exchange.shakeHands();
-    return exchange.receiveSecret();
+    exchange.receiveSecret();
+    return exchange;
+  }
+
+  /** Gives up a method that was already agreed. */
+  public static void withdraw(Channel channel) {
+    channel.getInt();
+    channel.finishMessage();
+    channel.putInt(ERROR);
+    channel.endMessage();
+  }
+
+  /** The secret that the daemon sent. */
+  public byte[] secret() {
+    return Arrays.copyOf(tls.plainText(), SECRET_BYTES);
+  }
+
+  /** Sends a bearer token inside TLS, and tells whether the daemon accepts it. */
+  public boolean sendToken(String token) {
+    byte[] bytes = token.getBytes(UTF_8);
+    try {
+      tls.write(
+          ByteBuffer.allocate(Integer.BYTES + bytes.length).putInt(bytes.length).put(bytes).flip());
+    } catch (SSLException e) {
+      send(QUITTING);
+      return false;
+    }
+    try {
+      do {
+        send(HOLDING);
+      } while (!receive());
+      return true;
+    } catch (SslFailure refused) {
+      return false;
+    }
   }
 
   private void shakeHands() throws SslFailure {
@@ -95,14 +135,14 @@ public final class SslExchange {
                 + certificate.map(String::valueOf).orElse("no certificate of ours"));
   }
 
-  private byte[] receiveSecret() throws SslFailure {
+  private void receiveSecret() throws SslFailure {
     while (true) {
       boolean daemonDone = receive();
       advance();
       byte[] secret = tls.plainText();
       send(secret.length >= SECRET_BYTES ? HOLDING : RECEIVING);
       if (daemonDone && secret.length >= SECRET_BYTES) {
-        return Arrays.copyOf(secret, SECRET_BYTES);
+        return;
       }
     }
   }

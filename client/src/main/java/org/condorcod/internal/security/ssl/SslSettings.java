@@ -16,10 +16,29 @@ public final class SslSettings {
   static final String REQUIRE_CERTIFICATE = "AUTH_SSL_REQUIRE_CLIENT_CERTIFICATE";
 
   private final Config config;
+  private final boolean bearerToken;
 
   /** The settings in that configuration. */
   public SslSettings(Config config) {
+    this(config, false);
+  }
+
+  private SslSettings(Config config, boolean bearerToken) {
     this.config = config;
+    this.bearerToken = bearerToken;
+  }
+
+  /**
+   * Stricter settings, for sending a bearer token. No host is trusted at first sight, and the
+   * system's authorities count only if the host's name is checked. No certificate of ours is sent.
+   */
+  public static SslSettings forBearerToken(Config config) {
+    return new SslSettings(config, true);
+  }
+
+  /** Whether a certificate of ours is configured. */
+  public boolean namesCertificate() {
+    return !certificates().isEmpty();
   }
 
   /** Every file and folder that bears on who we are, or on whom we trust. */
@@ -54,7 +73,7 @@ public final class SslSettings {
   }
 
   boolean requiresCertificate() {
-    return config.bool(REQUIRE_CERTIFICATE, false);
+    return !bearerToken && config.bool(REQUIRE_CERTIFICATE, false);
   }
 
   List<File> caFiles() {
@@ -66,7 +85,7 @@ public final class SslSettings {
   }
 
   boolean trustsSystem() {
-    return config.bool("AUTH_SSL_CLIENT_USE_DEFAULT_CAS", true);
+    return config.bool("AUTH_SSL_CLIENT_USE_DEFAULT_CAS", true) && (checksHost() || !bearerToken);
   }
 
   /** OpenSSL's own way to move the system's authorities. */
@@ -83,7 +102,7 @@ public final class SslSettings {
   }
 
   boolean trustsOnFirstUse() {
-    return config.bool("BOOTSTRAP_SSL_SERVER_TRUST", false);
+    return !bearerToken && config.bool("BOOTSTRAP_SSL_SERVER_TRUST", false);
   }
 
   /** The one file that HTCondor's tools would use (ca_utils.cpp). */
@@ -97,6 +116,9 @@ public final class SslSettings {
   }
 
   private List<File> credentialFiles(String setting) {
+    if (bearerToken) {
+      return List.of();
+    }
     Optional<String> proxy = config.environment("X509_USER_PROXY");
     return proxy.isPresent() && config.bool("AUTH_SSL_USE_CLIENT_PROXY_ENV_VAR", false)
         ? split(proxy, "")

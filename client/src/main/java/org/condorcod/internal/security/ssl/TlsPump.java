@@ -54,6 +54,17 @@ final class TlsPump {
     }
   }
 
+  /** Encrypts plain text for the peer. */
+  void write(ByteBuffer text) throws SSLException {
+    while (text.hasRemaining()) {
+      scratch.clear();
+      if (engine.wrap(text, scratch).bytesProduced() == 0) {
+        throw new SSLException("TLS is not ready to send");
+      }
+      outgoing.write(scratch.array(), 0, scratch.position());
+    }
+  }
+
   /** Whether our side of the handshake is complete. */
   boolean established() {
     return established;

@@ -48,6 +48,10 @@ public final class Token {
     return claims;
   }
 
+  boolean isSigned() {
+    return signature.length > 0;
+  }
+
   /** The keys that the signature gives. */
   public TokenKeys keys() {
     return new TokenKeys(signedText, signature);
@@ -101,6 +105,6 @@ public final class Token {
   /** Where the token was found. */
   @Override
   public String toString() {
-    return "the token on " + origin;
+    return origin;
   }
 }

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Instant;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.condorcod.internal.text.Limits;
+import org.condorcod.internal.wire.Command;
 
 /**
  * What a token says of itself. None of it is secret, and none of it is checked here. What the token
@@ -45,6 +47,16 @@ public record TokenClaims(
     } catch (IllegalArgumentException e) {
       return Optional.empty();
     }
+  }
+
+  /** Whether the scope, if there is one, includes that level of access or one that implies it. */
+  public boolean allows(Command.Access access) {
+    List<String> levels = List.of(scope.replace("condor:/", "").split("[ ,]", -1));
+    boolean writes =
+        levels.contains("WRITE") || levels.contains("DAEMON") || levels.contains("ADMINISTRATOR");
+    return scope.isEmpty()
+        || levels.contains(access.name())
+        || (writes && (access == Command.Access.READ || access == Command.Access.WRITE));
   }
 
   private static Map<String, String> members(String part) {

@@ -59,22 +59,26 @@ public final class TokenFolders {
    * The files to read, each folder's by name. HTCondor skips a file that others may read or write.
    * Here it comes last, so that wherever HTCondor finds a token we find the same one.
    */
-  List<Path> files(Consumer<String> passOver) {
+  List<Path> files(Consumer<String> skipped) {
     List<Path> files = new ArrayList<>();
     List<Path> exposed = new ArrayList<>();
+    if (folders().isEmpty()) {
+      skipped.accept(
+          "this user has no home folder, and neither HOME nor SEC_TOKEN_DIRECTORY is set");
+    }
     for (File folder : folders()) {
       File[] entries = folder.listFiles();
       if (entries == null || entries.length == 0) {
         String problem = entries != null ? " is empty" : " cannot be read as a folder";
-        passOver.accept(folder + (folder.exists() ? problem : " does not exist"));
+        skipped.accept(folder + (folder.exists() ? problem : " does not exist"));
         continue;
       }
       Arrays.sort(entries);
       for (File entry : entries) {
         if (config.excludesFile(entry.getName())) {
-          passOver.accept(entry + " has a name that LOCAL_CONFIG_DIR_EXCLUDE_REGEXP excludes");
+          skipped.accept(entry + " has a name that LOCAL_CONFIG_DIR_EXCLUDE_REGEXP excludes");
         } else if (!entry.isFile()) {
-          passOver.accept(entry + " is not a file");
+          skipped.accept(entry + " is not a file");
         } else {
           (isExposed(entry.toPath()) ? exposed : files).add(entry.toPath());
         }
@@ -84,7 +88,7 @@ public final class TokenFolders {
     return files;
   }
 
-  private static boolean isExposed(Path file) {
+  static boolean isExposed(Path file) {
     try {
       return !Collections.disjoint(
           Files.getPosixFilePermissions(file),

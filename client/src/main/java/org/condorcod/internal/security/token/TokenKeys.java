@@ -3,6 +3,7 @@ package org.condorcod.internal.security.token;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Base64;
+import org.bouncycastle.crypto.Digest;
 import org.bouncycastle.crypto.digests.SHA1Digest;
 import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.bouncycastle.crypto.generators.HKDFBytesGenerator;
@@ -12,8 +13,9 @@ import org.bouncycastle.crypto.params.KeyParameter;
 import org.bouncycastle.util.Arrays;
 
 /**
- * The proofs by which client and daemon show each other that they know a token's signature, without
- * sending it (AKEP2, in condor_auth_passwd.cpp). Both sides use this class.
+ * The proofs by which client and daemon show each other that they know a token's signature or the
+ * pool's password, without sending it (AKEP2, in condor_auth_passwd.cpp). Both sides use this
+ * class.
  */
 public final class TokenKeys {
   /** The length of each side's random challenge. */
@@ -29,7 +31,24 @@ public final class TokenKeys {
           + "GpynxgQk9yc5q1y5FaQYW9EJgo415CEIq4UcCKPf/eDjsG89OTjNrW3275pvbcLLdPAihRLr"
           + "ej1oIwEGhLAVwSrDAUxPn5OOOE2tHjvXRf+MFB/XC0ZbqK9dG5i0sQ==";
 
+  /** A second constant of the protocol, which only PASSWORD uses. */
+  private static final String WRAPPING_SEED =
+      "AQAmrXXfxsGQpaJmsNG12GD3z6OEZyBVAc1GDUqI1HP6UuCz6RQeM8l9hR7uLdM2MvOIZ2jv"
+          + "AQ7I391mit6S1cNDCLskOJXYTteF4nJozF7nVg3kmCj6t2bCrYwLLAr7Q1w4LbXS/zaorq1Y"
+          + "IEcKmtRdeYVvXi7OiUvSUHkp3PJvfQnwAo8axNlx9IIMX1Rxfp3Nq+shX2FlXerUtyw9O19m"
+          + "+kswuFiI1i+s1BKcEwSRn2mtbYwsQ9nOXNsx1FgDUsc2K42At+8bul1nZmCpRHZFAvkdHTxU"
+          + "kQwIi8y3KxGUil4aHc0ENpwX0piATCFueiaQuMDpcDYzANCS3yT7jA==";
+
   private final byte[] proofKey;
+
+  private TokenKeys(byte[] proofKey) {
+    this.proofKey = proofKey;
+  }
+
+  /** The keys of the PASSWORD method. */
+  public static TokenKeys ofPassword(byte[] password) {
+    return new TokenKeys(hmac(Base64.getDecoder().decode(SALT), password));
+  }
 
   /** The keys of the token that has this {@code header.payload} and this signature. */
   public TokenKeys(String signedText, byte[] signature) {
@@ -52,16 +71,32 @@ public final class TokenKeys {
     return hkdf(serverNonce, "session key".getBytes(UTF_8), "htcondor");
   }
 
+  /** The same for the PASSWORD method. */
+  public static byte[] wrappingKey(byte[] password, byte[] serverNonce) {
+    return hmac(hmac(Base64.getDecoder().decode(WRAPPING_SEED), password), serverNonce);
+  }
+
+  /** The HS256 signature that the pool's signing key gives a token. */
+  static byte[] sign(byte[] signingKey, String signedText) {
+    byte[] key = hkdf(signingKey, "htcondor".getBytes(UTF_8), "master jwt");
+    return hmac(new SHA256Digest(), key, signedText.getBytes(UTF_8));
+  }
+
   private byte[] mac(String names, byte[] nonces) {
-    byte[] text = names.getBytes(UTF_8);
-    HMac mac = new HMac(new SHA1Digest());
-    mac.init(new KeyParameter(proofKey));
-    mac.update(text, 0, text.length);
-    mac.update((byte) 0);
-    mac.update(nonces, 0, nonces.length);
-    byte[] proof = new byte[mac.getMacSize()];
-    mac.doFinal(proof, 0);
-    return proof;
+    return hmac(proofKey, Arrays.concatenate((names + '\0').getBytes(UTF_8), nonces));
+  }
+
+  private static byte[] hmac(byte[] key, byte[] data) {
+    return hmac(new SHA1Digest(), key, data);
+  }
+
+  private static byte[] hmac(Digest digest, byte[] key, byte[] data) {
+    HMac mac = new HMac(digest);
+    mac.init(new KeyParameter(key));
+    mac.update(data, 0, data.length);
+    byte[] result = new byte[mac.getMacSize()];
+    mac.doFinal(result, 0);
+    return result;
   }
 
   private static byte[] hkdf(byte[] secret, byte[] salt, String info) {

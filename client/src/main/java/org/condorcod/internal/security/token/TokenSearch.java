@@ -9,6 +9,7 @@ import org.condorcod.error.CodException;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.text.TextFile;
+import org.condorcod.internal.wire.Command;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +26,10 @@ public final class TokenSearch {
   private final List<String> keyIds;
   private final Instant now;
   private final List<String> reasons = new ArrayList<>();
-  private int passedOver;
+  private int skipped;
+  private Command.Access access = Command.Access.ALLOW;
   private @Nullable Token found;
+  private @Nullable Token limited;
 
   /** A search for a daemon that names this trust domain and these keys; each may be empty. */
   public TokenSearch(String trustDomain, List<String> keyIds, Instant now) {
@@ -35,13 +38,18 @@ public final class TokenSearch {
     this.now = now;
   }
 
+  /** Prefers tokens whose scope allows that access. Another is used only if there is none. */
+  public void prefer(Command.Access wanted) {
+    access = wanted;
+  }
+
   /** Looks through the files of those folders. */
   public void look(TokenFolders folders) {
-    for (Path file : folders.files(this::passOver)) {
+    for (Path file : folders.files(this::skip)) {
       try {
         look(TextFile.read(file, Limits.CREDENTIAL_BYTES), file.toString());
       } catch (CodException e) {
-        passOver(e.getMessage());
+        skip(e.getMessage());
       }
       if (found != null) {
         return;
@@ -52,7 +60,7 @@ public final class TokenSearch {
   /** Looks through the text of a token file: one token a line, and comments after {@code #}. */
   public void look(String text, String source) {
     String lines = TextFile.normalize(text);
-    int before = passedOver;
+    int before = skipped;
     for (int from = 0, number = 1; from < lines.length() && found == null; number++) {
       int to = lines.indexOf('\n', from) < 0 ? lines.length() : lines.indexOf('\n', from);
       String candidate = candidate(lines.substring(from, to));
@@ -61,13 +69,13 @@ public final class TokenSearch {
       }
       from = to + 1;
     }
-    if (found == null && passedOver == before) {
-      passOver(source + " holds no token");
+    if (found == null && skipped == before) {
+      skip(source + " holds no token");
     }
   }
 
   /** The token on a line, without the quotes, label or comment that a paste may put around it. */
-  private static String candidate(String line) {
+  static String candidate(String line) {
     int from = line.indexOf(START);
     if (from < 0
         || line.lastIndexOf('#', from) >= 0
@@ -88,37 +96,40 @@ public final class TokenSearch {
 
   private void consider(String text, String origin) {
     if (text.length() > Limits.TOKEN_CHARS) {
-      passOver(origin + " is over the limit of " + Limits.TOKEN_CHARS + " characters");
+      skip(origin + " is over the limit of " + Limits.TOKEN_CHARS + " characters");
       return;
     }
-    Optional<Token> token = Token.parse(text, origin);
+    Optional<Token> token = Token.parse(text, "the token on " + origin);
     if (token.isEmpty()) {
-      passOver(origin + " is not a whole token: it is damaged, or broken across lines");
+      skip(origin + " is not a whole token: it is damaged, or broken across lines");
       return;
     }
     Optional<String> unfit = token.get().unfitFor(trustDomain, keyIds, now);
     if (unfit.isPresent()) {
-      passOver(token.get() + " " + unfit.get());
+      skip(token.get() + " " + unfit.get());
+    } else if (access != Command.Access.ALLOW && !token.get().claims().allows(access)) {
+      skip(token.get() + " has a scope without " + access);
+      limited = limited == null ? token.get() : limited;
     } else {
       found = token.get();
     }
   }
 
-  private void passOver(String reason) {
+  private void skip(String reason) {
     LOG.debug(() -> "IDTOKENS: " + reason);
-    if (++passedOver <= MAX_REASONS) {
+    if (++skipped <= MAX_REASONS) {
       reasons.add(reason.endsWith(".") ? reason.substring(0, reason.length() - 1) : reason);
     }
   }
 
   /** The token to use. */
   public Optional<Token> found() {
-    return Optional.ofNullable(found);
+    return Optional.ofNullable(found != null ? found : limited);
   }
 
-  /** Why each token, file or folder was passed over. */
+  /** Why each token, file or folder was skipped. */
   public String reasons() {
-    int more = passedOver - reasons.size();
+    int more = skipped - reasons.size();
     return String.join("; ", reasons) + (more > 0 ? "; and " + more + " more" : "");
   }
 }

@@ -19,6 +19,7 @@ import org.condorcod.internal.security.Cod;
 import org.condorcod.internal.security.auth.AuthMethod.Outcome;
 import org.condorcod.internal.security.auth.AuthMethod.Rejected;
 import org.condorcod.internal.wire.Channel;
+import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Tape;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,12 +107,12 @@ class FsMethodTest {
   @Test
   void comparesIpv6AddressesByValue() throws IOException {
     InetSocketAddress peer = new InetSocketAddress(InetAddress.getAllByName("::1")[0], 9618);
-    FsFolder folder = new FsFolder("/tmp/FS_::1_9618_XXXa1b2c3_", "/tmp/", peer, true);
-    assertThat(folder.objection()).isEmpty();
+    FsFolder folder = new FsFolder("/tmp/FS_::1_9618_XXXa1b2c3_", "/tmp/", peer, true, false);
+    assertThat(folder.problem()).isEmpty();
     assertThat(folder.suffix()).isEqualTo("[0:0:0:0:0:0:0:1]:9618");
-    assertThat(new FsFolder("/tmp/FS_::2_9618_XXXa1b2c3", "/tmp", peer, true).objection())
+    assertThat(new FsFolder("/tmp/FS_::2_9618_XXXa1b2c3", "/tmp", peer, true, false).problem())
         .isPresent();
-    assertThat(new FsFolder("/tmp/FS_::2_9618_XXXa1b2c3", "/tmp", peer, false).objection())
+    assertThat(new FsFolder("/tmp/FS_::2_9618_XXXa1b2c3", "/tmp", peer, false, false).problem())
         .isEmpty();
   }
 
@@ -126,8 +127,13 @@ class FsMethodTest {
     }
     tape = new Tape(new ByteArrayInputStream(script.written()), this::lookAndReadOneByte);
     var server =
-        new AuthMethod.Server(DaemonAddress.parse("127.0.0.1:9618"), ClassAd.builder().build());
-    return new FsMethod(Cod.config("FS_LOCAL_DIR=" + parent)).authenticate(tape.channel(), server);
+        new AuthMethod.Server(
+            DaemonAddress.parse("127.0.0.1:9618"),
+            ClassAd.builder().build(),
+            Command.CA_AUTH_CMD,
+            Cod.soon());
+    return new FsMethod(Cod.config("FS_LOCAL_DIR=" + parent), false)
+        .authenticate(tape.channel(), server);
   }
 
   private int lookAndReadOneByte() {

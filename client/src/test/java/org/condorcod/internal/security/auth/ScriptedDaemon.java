@@ -11,7 +11,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.security.Cod;
 import org.condorcod.internal.wire.Channel;
+import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
 
 /** Runs one method against a daemon that the test plays. */
@@ -29,7 +31,11 @@ final class ScriptedDaemon {
       var played =
           CompletableFuture.runAsync(() -> script.accept(daemon), task -> new Thread(task).start());
       var server =
-          new AuthMethod.Server(DaemonAddress.parse("localhost:9618"), ClassAd.builder().build());
+          new AuthMethod.Server(
+              DaemonAddress.parse("localhost:9618"),
+              ClassAd.builder().build(),
+              Command.CA_AUTH_CMD,
+              Cod.soon());
       AuthMethod.Outcome outcome = method.authenticate(client, server);
       played.join();
       return outcome;

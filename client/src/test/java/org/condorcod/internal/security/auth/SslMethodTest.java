@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.config.Config;
+import org.condorcod.internal.security.Cod;
 import org.condorcod.internal.security.auth.AuthMethod.Outcome;
 import org.condorcod.internal.security.auth.AuthMethod.Rejected;
 import org.condorcod.internal.text.Limits;
@@ -65,7 +66,7 @@ class SslMethodTest {
 
   private static Outcome afterHello(Consumer<Channel> script) throws IOException {
     return ScriptedDaemon.authenticate(
-        new SslMethod(Config.load(Map.of("CONDOR_CONFIG", "ONLY_ENV"), Map.of())),
+        new SslMethod(Config.load(Map.of("CONDOR_CONFIG", "ONLY_ENV"), Map.of()), Cod.RANDOM),
         channel -> {
           channel.putInt(0);
           channel.endMessage();

@@ -25,6 +25,7 @@ import org.condorcod.internal.security.auth.AuthMethod.Rejected;
 import org.condorcod.internal.security.token.TestTokens;
 import org.condorcod.internal.security.token.TokenKeys;
 import org.condorcod.internal.wire.Channel;
+import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.RandomBytes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -95,7 +96,11 @@ class TokenMethodTest {
   void givenTokensShutOutTheFolders() throws IOException {
     Files.writeString(folder.resolve("good"), TOKEN);
     var server =
-        new AuthMethod.Server(DaemonAddress.parse("localhost:1"), ClassAd.builder().build());
+        new AuthMethod.Server(
+            DaemonAddress.parse("localhost:1"),
+            ClassAd.builder().build(),
+            Command.CA_AUTH_CMD,
+            Cod.soon());
 
     assertThat(new TokenMethod(config(), null, new RandomBytes(null)).obstacle(server)).isEmpty();
     assertThat(new TokenMethod(config(), "# none\n", Cod.RANDOM).obstacle(server).orElseThrow())
