@@ -3,6 +3,7 @@ package org.condorcod.internal.security;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
@@ -14,8 +15,10 @@ import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
 import org.condorcod.internal.wire.Dialler;
+import org.condorcod.internal.wire.Failures;
 import org.condorcod.internal.wire.RandomBytes;
 import org.condorcod.internal.wire.ReverseListener;
+import org.condorcod.internal.wire.SharedPort;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +32,11 @@ final class Brokers implements Route {
   private static final Duration POLL = Duration.ofMillis(50);
 
   /** A broker that has another after it gets no longer than this. */
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
+  private static final Duration TIME_PER_BROKER = Duration.ofSeconds(5);
+
+  private static final int SECRET_BYTES = 20;
+  private static final String LOOK_IT_UP =
+      "The daemon is down, or has a new address: look it up with condor_status.";
 
   private final Config config;
   private final Dialler dialler;
@@ -58,7 +65,7 @@ final class Brokers implements Route {
       Deadline share =
           left == 1
               ? deadline
-              : deadline.atMost(deadline.remaining().dividedBy(left)).atMost(PATIENCE);
+              : deadline.atMost(deadline.remaining().dividedBy(left)).atMost(TIME_PER_BROKER);
       try {
         Channel channel = ask(contacts.get(i), to, share);
         channel.deadline(deadline);
@@ -83,6 +90,9 @@ final class Brokers implements Route {
       throw unreachable("It is itself behind a broker. Run from a machine that can dial it.");
     }
     String number = contact.substring(contact.indexOf('#') + 1);
+    if (number.contains("#")) {
+      return tunnel(broker, number.split("#", 2), to, deadline);
+    }
     try (ReverseListener listener = new ReverseListener(config, dialler, random);
         Connection request =
             connector.send(
@@ -109,6 +119,55 @@ final class Brokers implements Route {
     }
   }
 
+  /**
+   * A daemon behind a chain of brokers does not connect back. The first broker joins our connection
+   * to the daemon's, and relays it.
+   *
+   * @param route the first broker's number for the next one, and the numbers after that
+   */
+  private Channel tunnel(
+      DaemonAddress broker, String[] route, DaemonAddress to, Deadline deadline) {
+    String secret = HexFormat.of().formatHex(random.next(SECRET_BYTES));
+    ClassAd ad =
+        ClassAd.builder()
+            .set("CCBID", route[0])
+            .set("CCBRoute", route[1].replace('#', ' '))
+            .set("CCBStreamingRequired", true)
+            .set("ClaimId", secret)
+            .set("MyAddress", "")
+            .set("Name", "condor_cod")
+            .build();
+    Connection request =
+        connector.send(
+            broker,
+            Command.CCB_REQUEST,
+            null,
+            deadline,
+            (channel, peer) -> {
+              channel.putAd(ad);
+              channel.endMessage();
+            });
+    try {
+      Channel relay = request.channel();
+      ClassAd reply = HandshakeMode.readAnswer(relay);
+      if (!reply.bool("Result").orElse(false)) {
+        throw unreachable(
+            "It says \"" + reply.string("ErrorString").orElse("") + "\". " + LOOK_IT_UP);
+      }
+      if (relay.getInt() != Command.CCB_REVERSE_CONNECT.code()
+          || !HandshakeMode.readAnswer(relay).string("ClaimId").orElse("").equals(secret)) {
+        throw Failures.protocol(
+            relay.peerAddress(), "relayed a connection that is not the daemon's");
+      }
+      Channel channel = relay.startOver();
+      SharedPort.askFor(to, channel);
+      return channel;
+    } catch (CodException e) {
+      request.close();
+      throw e;
+    }
+  }
+
   private static void writeRequest(Channel channel, String number, ReverseListener listener) {
     channel.putAd(
         ClassAd.builder()
@@ -127,9 +186,7 @@ final class Brokers implements Route {
           "It says \""
               + words
               + "\". "
-              + (words.contains("registered")
-                  ? "The daemon is down, or has a new address: look it up with condor_status."
-                  : mustReach(address)));
+              + (words.contains("registered") ? LOOK_IT_UP : mustReach(address)));
     }
   }
 

@@ -68,6 +68,11 @@ public final class Channel implements AutoCloseable {
     use(handshake);
   }
 
+  /** Starts a new conversation on this connection, with no key. This channel is then done with. */
+  public Channel startOver() {
+    return new Channel(transport, deadline);
+  }
+
   /** Protects all later messages, both ways. CommandSender it once, between messages. */
   public void protect(Protection protection, RandomBytes random) {
     encrypted = protection.encrypted();

@@ -14,7 +14,7 @@ public final class SharedPort {
   private SharedPort() {}
 
   /** Asks for the daemon that {@code sock=} names, if any. No reply comes, so this is held. */
-  static void askFor(DaemonAddress daemon, Channel channel) {
+  public static void askFor(DaemonAddress daemon, Channel channel) {
     Optional<String> id = daemon.sharedPortId();
     if (id.isEmpty()) {
       return;

@@ -38,7 +38,7 @@ class ShippedPoolsIT {
   @Test
   void startdBehindACcbTunnelIsListedAndClaimed() {
     try (Pool pool = Pool.start(Condor.V25, "ccb-tunnel");
-        CodClient cod = client(pool.environment()).build()) {
+        CodClient cod = client(pool.environment()).tokenFile(pool.token("coduser")).build()) {
       Await.until(
           "the tunnelled startd to advertise",
           () -> pool.run("condor_status", "-af", "MyAddress").matches("(?s).*#\\d+#\\d+.*"));
