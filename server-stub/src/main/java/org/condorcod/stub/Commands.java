@@ -174,7 +174,7 @@ record Commands(Machine machine, Daemon daemon, Session session, Channel channel
 
   /** Records a request, and tells whether to carry it out. */
   private boolean receive(String command, ClassAd ad) throws InterruptedException {
-    machine.journal.add(
+    machine.history.add(
         new RecordedRequest(
             machine.clock.instant(),
             command,

@@ -6,7 +6,7 @@ import org.condorcod.internal.wire.Cipher;
 import org.condorcod.internal.wire.Protection;
 
 /**
- * How a session protects its messages. In use, AES gives both secrecy and integrity, whatever was
+ * How a session protects its messages. AES always gives both encryption and integrity, whatever was
  * asked for.
  *
  * @param cipher {@code AES}, {@code BLOWFISH} or {@code 3DES}; another fails with INVALID_ARGUMENT

@@ -10,9 +10,9 @@ import org.condorcod.internal.wire.Command;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A mishap at one phase of a connection, for {@link StubStartd#inject(Fault)}. It strikes the next
- * connection that gets that far, unless narrowed by {@link #on} or repeated by {@link #times}.
- * Immutable.
+ * A failure at one phase of a connection, for {@link StubStartd#inject(Fault)}. It applies once, to
+ * the next connection that reaches that phase. {@link #on} limits it to one command, and {@link
+ * #times} repeats it. Immutable.
  */
 public final class Fault {
   /** How far a connection has got. */
@@ -64,7 +64,7 @@ public final class Fault {
     return new Fault(Action.DROP, Phase.REPLY, null, 1);
   }
 
-  /** Carries the request out, and hangs up in place of the answer. */
+  /** Carries the request out, and hangs up without an answer. */
   public static Fault closeBeforeReply() {
     return close(Phase.REPLY);
   }
@@ -74,14 +74,14 @@ public final class Fault {
     return new Fault(Action.CLOSE, phase, null, 1);
   }
 
-  /** Holds still until {@link StubStartd#clearFaults()}, and then goes on. */
+  /** Waits until {@link StubStartd#clearFaults()}, and then goes on. */
   public static Fault stall(Phase phase) {
     return new Fault(Action.STALL, phase, null, 1);
   }
 
   /**
-   * Says no: at CONNECT by resetting the connection, at HANDSHAKE by denying permission, and later
-   * by a reply of {@code Failure}, or by hanging up on a command that has no such reply.
+   * Refuses: at CONNECT by resetting the connection, at HANDSHAKE by denying permission, and later
+   * by a reply that reports a failure. It hangs up on a command that has no such reply.
    */
   public static Fault refuse(Phase phase) {
     return new Fault(Action.REFUSE, phase, null, 1);
@@ -112,16 +112,16 @@ public final class Fault {
       String next = known.isEmpty() ? "Choose a later phase." : "Choose from " + known + ".";
       throw new CodException(
           Reason.INVALID_ARGUMENT,
-          "No connection is known to be for '" + command + "' at " + phase + ". " + next);
+          "The command '" + command + "' cannot match at phase " + phase + ". " + next);
     }
     return new Fault(action, phase, command, times);
   }
 
-  /** This fault, for the next {@code count} connections that it fits: one or more. */
+  /** This fault, for the next {@code count} matching connections; at least one. */
   public Fault times(int count) {
     if (count < 1) {
       throw new CodException(
-          Reason.INVALID_ARGUMENT, "A fault strikes once or more, not " + count + " times.");
+          Reason.INVALID_ARGUMENT, "A fault must apply at least once, not " + count + " times.");
     }
     return new Fault(action, phase, command, count);
   }

@@ -40,7 +40,7 @@ final class Faults implements Defects {
     cleared = new CountDownLatch(1);
   }
 
-  /** Uses up the oldest fault that fits. */
+  /** Takes the oldest matching fault, and counts one use of it. */
   synchronized Optional<Match> take(Fault.Phase phase, String command) {
     for (int i = 0; i < waiting.size(); i++) {
       Fault fault = waiting.get(i);

@@ -16,11 +16,11 @@ import org.condorcod.stub.internal.startd.Startd;
 import org.condorcod.stub.internal.startd.StubClock;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of one stub, wired together: what its connections and its controls share. */
+/** The parts of one stub, which its connections and its public methods share. */
 final class Machine {
   final StubClock clock = new StubClock();
   final Faults faults = new Faults();
-  final Journal journal = new Journal();
+  final History history = new History();
   final String self = ownName();
   final Duration timeout;
   final Settings settings;
@@ -76,7 +76,7 @@ final class Machine {
   }
 
   private void serve(SocketChannel socket, Daemon daemon) {
-    Exchange.serve(this, socket, daemon);
+    ClientConnection.serve(this, socket, daemon);
   }
 
   private Optional<Session> sessionOfClaim(String sessionId) {

@@ -57,7 +57,7 @@ public final class StubStartd implements AutoCloseable {
     return builder().start();
   }
 
-  /** A builder for a sound, modern startd with two slots, on a free port of its own. */
+  /** A builder for a current startd with no defects and two slots, on a free port. */
   public static Builder builder() {
     return new Builder();
   }
@@ -67,7 +67,7 @@ public final class StubStartd implements AutoCloseable {
     return DaemonAddress.parse(machine.daemons.startdAddress());
   }
 
-  /** The {@code host:port} at which it plays the collector of a pool of one. */
+  /** The {@code host:port} at which it acts as the collector of a one-machine pool. */
   public String collector() {
     return Listener.HOST + ":" + machine.daemons.port();
   }
@@ -79,7 +79,7 @@ public final class StubStartd implements AutoCloseable {
 
   /**
    * A builder for a client that acts as {@link #user()}, takes this stub for its pool, and reads no
-   * configuration from outside. It authenticates by token; in the 8.8 manner, by FS.
+   * configuration from outside. It authenticates by token; before version 9, by FS.
    */
   public CodClient.Builder client() {
     CodClient.Builder client =
@@ -119,22 +119,22 @@ public final class StubStartd implements AutoCloseable {
   }
 
   /**
-   * The requests that it has read, oldest first. It forgets the oldest beyond 4 MiB: some
-   * thousands.
+   * The requests that it has read, oldest first. It keeps the latest 4 MiB, which is some thousands
+   * of requests.
    */
   public List<RecordedRequest> requests() {
-    return machine.journal.requests();
+    return machine.history.requests();
   }
 
   /**
-   * The last words of each crash that a request would have caused in a real startd. The stub
+   * The log message of each crash that a request would have caused in a real startd. The stub
    * restarts after each.
    */
   public List<String> crashes() {
-    return machine.journal.crashes();
+    return machine.history.crashes();
   }
 
-  /** Adds a fault. Of several that fit a connection, the oldest strikes. */
+  /** Adds a fault. If several match a connection, the oldest applies. */
   public void inject(Fault fault) {
     machine.faults.add(fault);
   }
@@ -156,7 +156,8 @@ public final class StubStartd implements AutoCloseable {
 
   /**
    * Puts its clock forward, by up to ten years. When this returns, idle claims whose lease has
-   * ended are gone, and the jobs of the others have been told to die.
+   * ended are gone, and the jobs of the other expired claims are being killed, unless it has lost
+   * them.
    */
   public void advance(Duration by) {
     require(
@@ -165,7 +166,7 @@ public final class StubStartd implements AutoCloseable {
     machine.startd.advance(by);
   }
 
-  /** Drops every claim, job, connection and session of the startd, and takes a later birthdate. */
+  /** Drops every claim, job, connection and session of the startd, and takes a later start time. */
   public void restart() {
     machine.restart();
   }
@@ -197,7 +198,7 @@ public final class StubStartd implements AutoCloseable {
     }
   }
 
-  /** What the configuration of a real startd would say. Not thread-safe; it can start many. */
+  /** The stub's configuration. Not thread-safe. One builder can start many stubs. */
   public static final class Builder {
     private final ClassAd.Builder attributes = ClassAd.builder();
     private final Map<String, ClassAd> keywords = new HashMap<>();
@@ -237,9 +238,9 @@ public final class StubStartd implements AutoCloseable {
     }
 
     /**
-     * The HTCondor version to report, {@code 25.14.1} by default. One before 9 also brings the
-     * manner of 8.8: FS alone, no ECDH, 3DES or BLOWFISH, ids without {@code sock=}, and
-     * Requirements checked on activation.
+     * The HTCondor version to report, {@code 25.14.1} by default. Before 9 it behaves as 8.8: only
+     * FS, only 3DES or BLOWFISH, no ECDH, ids without {@code sock=}, Requirements checked on
+     * activation, and no time for a job to vacate.
      */
     public Builder version(String number) {
       require(
@@ -300,13 +301,13 @@ public final class StubStartd implements AutoCloseable {
       return this;
     }
 
-    /** Hands out ids that carry this session, under which their holder is the claim's owner. */
+    /** Puts a session with this protection into each id. Whoever uses it acts as the owner. */
     public Builder sessionInIds(Crypto crypto) {
       sessionInIds = crypto;
       return this;
     }
 
-    /** How long a client may take over its handshake, request or reading; 20 seconds by default. */
+    /** How long a client may take to send or read a message; 20 seconds by default. */
     public Builder timeout(Duration limit) {
       require(!limit.isNegative() && !limit.isZero(), "A timeout is positive, not " + limit + ".");
       timeout = limit;

@@ -17,7 +17,7 @@ import org.condorcod.stub.Fault;
 import org.condorcod.stub.RecordedRequest;
 import org.condorcod.stub.StubClaim;
 
-/** Between the service's messages and the stub's own types. */
+/** Converts between the service's messages and the stub's own types. */
 final class Messages {
   private Messages() {}
 

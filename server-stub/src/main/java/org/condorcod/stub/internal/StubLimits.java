@@ -25,7 +25,7 @@ public final class StubLimits {
   /** Sessions that a stub's daemon keeps. It forgets the one that was used longest ago. */
   public static final int SESSIONS = 10_000;
 
-  /** Faults that wait to strike a stub. */
+  /** Injected faults that are still to happen. */
   public static final int FAULTS = 1000;
 
   /** Bytes of memory that a stub's record of requests takes. It forgets the oldest. */

@@ -2,7 +2,7 @@ package org.condorcod.stub.internal.peek;
 
 import org.condorcod.classad.ClassAd;
 
-/** A starter's "no". Programs match on its message, so that is the real starter's. */
+/** A starter's refusal. Programs match on its message, so that is the real starter's. */
 public final class StarterRefusal extends Exception {
   private static final long serialVersionUID = 1L;
 

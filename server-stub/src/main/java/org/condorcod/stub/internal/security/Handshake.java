@@ -18,13 +18,13 @@ import org.condorcod.internal.wire.RandomBytes;
 
 /**
  * What a daemon does after a client's first ad (daemon_command.cpp). Where it returns no session
- * the caller hangs up, as a real daemon does, mostly without a word.
+ * the caller hangs up, as a real daemon does, mostly without a reply.
  */
 public final class Handshake {
   private static final RandomBytes RANDOM = new RandomBytes(new SecureRandom());
   private static final long SESSION_SECONDS = 86_400;
 
-  /** The server keeps a session a little longer than the client, who might otherwise just miss. */
+  /** The server keeps a session a little longer than the client, to allow for delays. */
   private static final long GRACE_SECONDS = 20;
 
   private final Policy policy;

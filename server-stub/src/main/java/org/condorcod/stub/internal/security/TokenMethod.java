@@ -12,7 +12,7 @@ import org.condorcod.internal.wire.RandomBytes;
 
 /**
  * IDTOKENS: each side proves that it knows the token's signature (condor_auth_passwd.cpp). All
- * three messages pass even after a failure, so that the next method finds both sides in step.
+ * three messages are sent even after a failure, so that both sides can then try the next method.
  */
 record TokenMethod(Tokens tokens) implements Method {
   private static final RandomBytes RANDOM = new RandomBytes(new SecureRandom());

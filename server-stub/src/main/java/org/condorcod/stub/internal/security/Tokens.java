@@ -14,7 +14,7 @@ import org.condorcod.internal.wire.RandomBytes;
 
 /**
  * Issues IDTOKENS under a key that never leaves this object. A user has only one token, so one is
- * checked by issuing it again, and nothing that a stranger sent is parsed.
+ * checked by issuing it again, and no untrusted text is parsed.
  */
 public final class Tokens {
   private static final RandomBytes RANDOM = new RandomBytes(new SecureRandom());

@@ -22,7 +22,7 @@ final class Claim {
   long leaseSeconds = -1;
   @Nullable Instant leaseEnd;
 
-  /** The lease ran out, and the claim goes as soon as its job has. */
+  /** The lease ran out, and the claim is removed when its job ends. */
   boolean expired;
 
   @Nullable Pending pending;
@@ -57,7 +57,7 @@ final class Claim {
     return job;
   }
 
-  /** Takes a job, or with null becomes idle. */
+  /** Starts to run that job, or becomes idle if it is null. */
   void run(@Nullable Activation next) {
     job = next;
     enter(next == null ? State.IDLE : State.RUNNING);
@@ -89,7 +89,7 @@ final class Claim {
     }
   }
 
-  /** Tells the job to end. A lost job hears nothing, and the state stays as it is. */
+  /** Tells the job to end. A lost job gets no signal, and the state stays as it is. */
   void evict(boolean gracefully) {
     if (job == null || job.lost() || state == State.KILLING) {
       return;

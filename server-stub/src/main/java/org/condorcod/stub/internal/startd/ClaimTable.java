@@ -81,7 +81,7 @@ final class ClaimTable {
     return claims.get(idWithoutKey);
   }
 
-  /** Forgets the claim, and cuts off whoever waits on it. Its job, if any, runs on. */
+  /** Forgets the claim, and hangs up on a client that waits for it. Its job, if any, runs on. */
   void remove(Claim claim) {
     if (claims.remove(withoutKey(claim.id), claim)) {
       slots.remove(claim);
@@ -99,7 +99,7 @@ final class ClaimTable {
     evicting.add(claim);
   }
 
-  /** Ends the claims whose lease is over, and kills the jobs that have had their time to leave. */
+  /** Ends the claims whose lease is over, and kills the jobs whose time to vacate is over. */
   void runTimers() {
     for (Claim claim = leases.pollExpired(); claim != null; claim = leases.pollExpired()) {
       if (claim.state() == State.IDLE) {

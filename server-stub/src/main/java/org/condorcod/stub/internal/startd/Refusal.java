@@ -1,29 +1,29 @@
 package org.condorcod.stub.internal.startd;
 
-/** A startd's "no". Programs match on its words, so they are those of the real one. */
+/** A startd's refusal. Programs match on its message, so that is the real startd's. */
 final class Refusal extends Exception {
   private static final long serialVersionUID = 1L;
 
   final String result;
 
-  private Refusal(String result, String words) {
-    super(words, null, false, false);
+  private Refusal(String result, String message) {
+    super(message, null, false, false);
     this.result = result;
   }
 
-  static Refusal failure(String words) {
-    return new Refusal("Failure", words);
+  static Refusal failure(String message) {
+    return new Refusal("Failure", message);
   }
 
-  static Refusal notAuthorized(String words) {
-    return new Refusal("NotAuthorized", words);
+  static Refusal notAuthorized(String message) {
+    return new Refusal("NotAuthorized", message);
   }
 
-  static Refusal invalidRequest(String words) {
-    return new Refusal("InvalidRequest", words);
+  static Refusal invalidRequest(String message) {
+    return new Refusal("InvalidRequest", message);
   }
 
-  static Refusal invalidState(String words) {
-    return new Refusal("InvalidState", words);
+  static Refusal invalidState(String message) {
+    return new Refusal("InvalidState", message);
   }
 }

@@ -89,7 +89,7 @@ final class Slots {
     if (shared == null || shared.time() != now || shared.losesJobs() != losesJobs) {
       ClassAd.Builder ad = usual.toBuilder().set("MyCurrentTime", now).set("LastHeardFrom", now);
       if (!losesJobs) {
-        ad.set("CODJobControlWorks", true); // Our client goes by the version otherwise.
+        ad.set("CODJobControlWorks", true); // Without it, our client decides by the version.
       }
       shared = new Shared(now, losesJobs, ad.setAll(configured).build());
     }
@@ -146,7 +146,7 @@ final class Slots {
     return ads;
   }
 
-  /** Whether the ad's Requirements hold with the slot as their target. None hold everywhere. */
+  /** Whether the ad's Requirements hold with the slot as their target. True if it has none. */
   boolean matches(ClassAd ad, Slot slot, ClassAd machine) {
     return !ad.has("Requirements") || evaluate("Requirements", ad, slot, machine).isTrue();
   }

@@ -50,7 +50,7 @@ public final class Startd {
   private ClaimTable claims;
   private boolean stopped;
 
-  /** A startd with no claims that goes by that address. */
+  /** A startd at that address, with no claims. */
   public Startd(
       Settings settings, String address, StarterPorts ports, StubClock clock, Defects defects) {
     this.settings = settings;
@@ -94,9 +94,9 @@ public final class Startd {
     }
   }
 
-  /** The reply of a startd that refuses for no reason of the protocol's. */
-  public ClassAd failure(String words) {
-    return replies.refused(Refusal.failure(words));
+  /** A Failure reply with this message, for an injected fault. */
+  public ClassAd failure(String message) {
+    return replies.refused(Refusal.failure(message));
   }
 
   /** The client has hung up before its deactivate or release was answered: the claim is deleted. */
@@ -138,7 +138,7 @@ public final class Startd {
     return claims.all().stream().map(this::snapshot).toList();
   }
 
-  /** The claim whose id begins so, up to its last '#'. */
+  /** The claim whose id, up to its last '#', is this text. */
   public synchronized Optional<Snapshot> claim(String idWithoutKey) {
     claims.runTimers();
     return Optional.ofNullable(claims.named(idWithoutKey)).map(this::snapshot);
@@ -156,7 +156,7 @@ public final class Startd {
     claims.runTimers();
   }
 
-  /** Drops every claim, kills every job, and starts again with a later birthdate. */
+  /** Drops every claim, kills every job, and starts again with a later start time. */
   public synchronized void restart() {
     dropEverything();
     if (clock.instant().getEpochSecond() == claims.birthdate.getEpochSecond()) {
@@ -165,7 +165,7 @@ public final class Startd {
     claims = new ClaimTable(settings, address, sequenceBase, clock, defects);
   }
 
-  /** Drops every claim and kills every job, for good. */
+  /** Drops every claim and kills every job, and serves no more commands. */
   public synchronized void stop() {
     stopped = true;
     dropEverything();

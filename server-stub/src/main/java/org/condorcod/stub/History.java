@@ -7,8 +7,8 @@ import java.util.List;
 import org.condorcod.stub.internal.StubLimits;
 
 /** The latest requests, and every crash. Thread-safe. */
-final class Journal {
-  /** Roughly what the objects around one attribute take. */
+final class History {
+  /** The approximate bytes of memory that one attribute takes beyond its text. */
   private static final int OVERHEAD = 200;
 
   private final Deque<RecordedRequest> requests = new ArrayDeque<>();
@@ -23,8 +23,8 @@ final class Journal {
     }
   }
 
-  synchronized void addCrash(String lastWords) {
-    crashes.add(lastWords);
+  synchronized void addCrash(String message) {
+    crashes.add(message);
   }
 
   synchronized List<RecordedRequest> requests() {

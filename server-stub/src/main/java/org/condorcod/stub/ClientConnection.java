@@ -17,15 +17,15 @@ import org.condorcod.stub.internal.security.Session;
 import org.condorcod.stub.internal.startd.Crash;
 
 /** One connection, from the shared port's preamble through the handshake to its command. */
-final class Exchange {
-  private static final Log LOG = Log.of(Exchange.class);
+final class ClientConnection {
+  private static final Log LOG = Log.of(ClientConnection.class);
 
   private final Machine machine;
   private final SocketChannel socket;
   private final Channel channel;
   private final FaultGate gate;
 
-  private Exchange(Machine machine, SocketChannel socket) {
+  private ClientConnection(Machine machine, SocketChannel socket) {
     this.machine = machine;
     this.socket = socket;
     channel = new Channel(socket, Deadline.after(machine.timeout));
@@ -36,9 +36,9 @@ final class Exchange {
   /** Serves a connection to that daemon's port, and returns when it is time to hang up. */
   static void serve(Machine machine, SocketChannel socket, Daemon atPort) {
     try {
-      new Exchange(machine, socket).run(atPort);
+      new ClientConnection(machine, socket).run(atPort);
     } catch (Crash crash) {
-      machine.journal.addCrash(String.valueOf(crash.getMessage()));
+      machine.history.addCrash(String.valueOf(crash.getMessage()));
       machine.restart(); // as the master would
     } catch (CodException | CancellationException | IOException | ExecutionException e) {
       LOG.debug(() -> "hanging up: " + e.getMessage());
