@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** HTCondor's own clients accept the stub. The pools only lend their programs. */
 class HtcondorClientsIT {
-  static Stream<Arguments> manners() {
+  static Stream<Arguments> securitySetups() {
     return Stream.of(
         Arguments.of("IDTOKENS", "AES", StubStartd.builder().sharedPort()),
         Arguments.of("FS", "AES", StubStartd.builder()),
@@ -31,7 +31,7 @@ class HtcondorClientsIT {
   }
 
   @ParameterizedTest(name = "[{index}] {0}, {1}")
-  @MethodSource("manners")
+  @MethodSource("securitySetups")
   void pythonGoesThroughEveryCommand(String method, String cipher, StubStartd.Builder builder)
       throws IOException {
     String script =
@@ -75,6 +75,21 @@ class HtcondorClientsIT {
       }
       assertThat(run(version, token, "condor_status", "-pool", stub.collector()).outOrFail())
           .containsPattern("slot2@localhost +LINUX +X86_64 +Unclaimed +Idle");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void condorConfigValReadsTheSettings(Condor version) throws IOException {
+    try (StubStartd stub = StubStartd.builder().setting("COLOUR", "deep red").start()) {
+      String address = stub.address().toString();
+      String token = stub.issueToken("alice");
+      Exit defined =
+          run(version, token, "condor_config_val", "-verbose", "-address", address, "Colour");
+      assertThat(defined.outOrFail()).startsWith("COLOUR = deep red\n");
+      Exit undefined =
+          run(version, token, "condor_config_val", "-verbose", "-address", address, "SHAPE");
+      assertThat(undefined.out() + undefined.err()).endsWith("Not defined: SHAPE\n");
     }
   }
 
