@@ -146,6 +146,15 @@ class ManyClaimsTest {
   }
 
   @Test
+  void aJobsWarningIsPrintedOnce() {
+    cli.run("request", "--count", "2", "--id-file", "f").outOrFail();
+    cli.stdin("[Cmd = \"/bin/true\"; Iwd = \"/\"; TransferInput = \"data\"]");
+    Exit exit = onFile("activate -jobad -");
+    assertThat(exit.status()).isZero();
+    assertThat(exit.err()).containsOnlyOnce("TransferInput").containsOnlyOnce("run --upload");
+  }
+
+  @Test
   void theVariableMayHoldWhatQuietPrinted() {
     cli.env(IdOptions.VARIABLE, cli.run("request", "--count", "2", "--quiet").outOrFail());
     assertThat(cli.run("release", "-classad", "reply").err()).contains("for one claim");

@@ -60,12 +60,21 @@ public final class ActivateCommand implements Subcommand {
     List<ClaimId> ids = IdOptions.ids(call);
     Optional<Duration> lease = call.duration(LEASE);
     Job job = job(call);
+    printWarnings(call, job);
     return ClaimCommandRunner.run(
         call,
         LegacyCommand.ACTIVATE,
         ids,
         claim ->
             Optional.of((lease.isPresent() ? claim.withLease(lease.get()) : claim).activate(job)));
+  }
+
+  private static void printWarnings(Invocation call, Job job) {
+    job.warnings().forEach(warning -> call.err().remark("WARNING: " + warning));
+    if (job.ignoredAttributes().stream().anyMatch(name -> name.contains("Transfer"))) {
+      call.err()
+          .remark("To send and fetch files, use `condor_cod run --upload PATH --download PATH`.");
+    }
   }
 
   private static boolean readsStdin(Invocation call) {
