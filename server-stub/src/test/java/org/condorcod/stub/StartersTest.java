@@ -65,6 +65,25 @@ class StartersTest {
   }
 
   @Test
+  void leaveNoFolderOrParentWhenTheStubIsClosedWithNoJobRunning() {
+    start(StubStartd.builder());
+    Path out = folder.resolve("out");
+    String id = cod.claim();
+    String script = "pwd; /bin/mkdir -p locked/in; /bin/chmod 0 locked";
+    succeeded(
+        cod.activate(id, sleeper.script(script).toBuilder().output(out.toString()).build().ad()));
+    cod.awaitState(id, "Idle");
+    Path top = Path.of(Subject.read(out).replaceAll("(?s)/execute/dir_.*", ""));
+    assertThat(top.resolve("execute")).isEmptyDirectory();
+    ProcessHandle parent =
+        ProcessHandle.of(Long.parseLong(cod.setting("PID").get(0))).orElseThrow();
+
+    stub.close();
+    assertThat(top).doesNotExist();
+    assertThat(parent.isAlive()).isFalse();
+  }
+
+  @Test
   void deliverSignalsThatBackgroundProcessesIgnore() {
     start(StubStartd.builder());
     for (String signal : List.of("SIGINT", "SIGQUIT", "SIGHUP")) {

@@ -51,7 +51,10 @@ final class StartdProcess implements AutoCloseable {
       }
       remove() { rm -rf "$@" || { chmod -R u+rwx "$@"; rm -rf "$@"; }; }
       spawn() {
-        (trap - HUP INT PIPE QUIT TERM; exec $reset $setsid /bin/sh condor_starter "$@" 5<alive) &
+        (
+          trap - HUP INT PIPE QUIT TERM
+          exec $reset $setsid /bin/sh condor_starter "$@" 3<go 5<alive
+        ) &
         echo $!
       }
       born() { ps -o lstart= -p "$1"; }
@@ -91,7 +94,7 @@ final class StartdProcess implements AutoCloseable {
   private static final String STARTER_SCRIPT =
       """
       trap : HUP INT TERM
-      read -r _ <&3
+      read -r _ <&3 || exit
       exec 3<&- 2>>"$$/errors"
       %s /bin/sh "$$/job.sh" 4>&- 5<&-
       status=$?
