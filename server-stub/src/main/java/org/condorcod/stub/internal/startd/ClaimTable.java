@@ -94,8 +94,12 @@ final class ClaimTable {
   }
 
   void evict(Claim claim, boolean gracefully) {
-    // 8.8 takes the time to vacate from the slot's batch claim, and the stub's slots have none.
-    claim.evict(gracefully && !settings.version().isBefore9());
+    claim.evict(gracefully);
+    Activation job = claim.job();
+    if (settings.version().isBefore9() && job != null && !job.lost()) {
+      // 8.8 takes the time to vacate from the slot's batch claim, and the stub's slots have none.
+      job.starter().kill();
+    }
     evicting.add(claim);
   }
 
