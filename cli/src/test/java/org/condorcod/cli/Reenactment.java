@@ -69,7 +69,7 @@ final class Reenactment implements AutoCloseable {
             .validCodUsers(System.getProperty("user.name"), "coduser2");
     // Other users need a token, which 8.8 does not know. And 8.8 vacates gracefully only beside a
     // batch claim, which the stub does not have.
-    if (call.setup("user").equals("coduser")) {
+    if (call.setup("user").equals("coduser") && !call.setup("claim").equals("Vacating")) {
       stub.version("8.8.3");
     }
     if (call.setup("pool").equals("shared")) {
