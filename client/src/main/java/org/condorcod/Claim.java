@@ -13,6 +13,7 @@ import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.claim.ClaimHandle;
 import org.condorcod.internal.claim.ProxyDelegation;
 import org.condorcod.internal.pool.RequestSpec;
+import org.condorcod.internal.run.ProgramRunner;
 
 /**
  * A handle on a claim. Closing it releases the claim, unless {@link #detach()} has handed it on.
@@ -29,8 +30,11 @@ import org.condorcod.internal.pool.RequestSpec;
 public final class Claim implements AutoCloseable {
   private final ClaimHandle handle;
 
-  Claim(ClaimHandle handle) {
+  private final ProgramRunner runner;
+
+  Claim(ClaimHandle handle, ProgramRunner runner) {
     this.handle = handle;
+    this.runner = runner;
   }
 
   /** The id, with which any process can rebuild this claim. See {@link ClaimId#reveal()}. */
@@ -64,22 +68,49 @@ public final class Claim implements AutoCloseable {
   /**
    * Starts a job on an idle COD claim, as the authenticated user. Success means that the startd has
    * launched it: a program that cannot be run only makes the claim idle again.
+   *
+   * <p>If this handle knows the claim's {@link #lease()}, the lease starts again now, and the job
+   * is ended when it runs out. Startds from 8.9.12 on cannot end a COD job, so there a small shell
+   * process beside the job does it. That leaves out keyword jobs, and it counts only the renewals
+   * that this library makes, from any process. If the handle knows no lease, such a startd keeps
+   * the job and its claim until the job ends.
    */
   public ClassAd activate(Job job) {
-    return handle.commands().activate(job);
+    return handle.activate(job);
   }
 
-  /** Stops all the job's processes. */
+  /**
+   * Starts a program on this idle COD claim, after its uploads, and returns once it runs. The claim
+   * is renewed while the program runs, and is still held and idle afterwards. If this process dies,
+   * the program is ended after the claim's {@link #lease()}, or after a minute if that is unknown.
+   *
+   * @throws CodException with {@code JOB_NOT_STARTED} and the cause, if the program cannot start
+   */
+  public RunningProgram start(Program program) {
+    return new RunningProgram(runner.start(handle, program.spec()));
+  }
+
+  /**
+   * Has this claim's running job start an sshd, as {@code condor_ssh_to_job} does. Commands run
+   * through it have the job's account and scratch folder, and end when the job is deactivated.
+   *
+   * @throws CodException with {@code UNSUPPORTED} if the machine has no sshd or does not allow it
+   */
+  public SshConnection openSsh() {
+    return new SshConnection(runner.openSsh(handle));
+  }
+
+  /** Stops all the job's processes, and lets the slot's batch job continue. */
   public ClassAd suspend() {
     return handle.commands().suspend();
   }
 
-  /** Lets a suspended job continue. */
+  /** Lets a suspended job continue, and suspends the slot's batch job again. */
   public ClassAd resume() {
     return handle.commands().resume();
   }
 
-  /** Starts the lease again from now. */
+  /** Starts the lease again from now, for the claim and for its job. */
   public ClassAd renew() {
     return handle.commands().renew();
   }
@@ -171,7 +202,7 @@ public final class Claim implements AutoCloseable {
    * @param length the lease that the claim was requested with, which startds do not publish
    */
   public Claim keepAlive(Duration length, LeaseListener listener) {
-    handle.keepAlive(RequestSpec.checkedLease(length), listener, () -> {});
+    handle.keepAlive(RequestSpec.checkedLease(length), listener);
     return this;
   }
 

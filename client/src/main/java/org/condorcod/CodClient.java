@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
@@ -18,6 +19,8 @@ import org.condorcod.internal.claim.Claims;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.control.JobControl;
 import org.condorcod.internal.doctor.Doctor;
+import org.condorcod.internal.helper.HelperClaims;
+import org.condorcod.internal.helper.HelperJobs;
 import org.condorcod.internal.lease.ExecutorTimers;
 import org.condorcod.internal.lease.LeaseRenewer;
 import org.condorcod.internal.pool.ClaimLister;
@@ -26,6 +29,7 @@ import org.condorcod.internal.run.ProgramRunner;
 import org.condorcod.internal.security.Connector;
 import org.condorcod.internal.startd.CallSettings;
 import org.condorcod.internal.startd.StartdDirectory;
+import org.condorcod.internal.starter.StarterAddresses;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.TextFile;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +53,7 @@ public final class CodClient implements AutoCloseable {
   private final StartdDirectory startds;
   private final ClaimRequester requester;
   private final Claims claims;
+  private final ProgramRunner runner;
   private final CallSettings settings;
 
   private CodClient(Config config, Connector connector, CallSettings settings) {
@@ -57,7 +62,10 @@ public final class CodClient implements AutoCloseable {
     this.leases = new LeaseRenewer(new ExecutorTimers());
     this.startds = new StartdDirectory(config, connector);
     this.requester = new ClaimRequester(startds);
-    this.claims = new Claims(startds, requester, new JobControl(startds, requester), leases);
+    var helpers =
+        new HelperJobs(new HelperClaims(startds, requester), new StarterAddresses(config));
+    this.claims = new Claims(startds, requester, new JobControl(helpers), leases);
+    this.runner = new ProgramRunner(claims, helpers, leases);
     this.settings = settings;
   }
 
@@ -68,6 +76,7 @@ public final class CodClient implements AutoCloseable {
     this.startds = shared.startds;
     this.requester = shared.requester;
     this.claims = shared.claims;
+    this.runner = shared.runner;
     this.settings = settings;
   }
 
@@ -94,7 +103,7 @@ public final class CodClient implements AutoCloseable {
    * claimsLeft()} names each claim that it may have made.
    */
   public Claim request(ClaimRequest request) {
-    return new Claim(claims.request(request.spec(), settings));
+    return wrap(claims.request(request.spec(), settings));
   }
 
   /**
@@ -103,7 +112,7 @@ public final class CodClient implements AutoCloseable {
    */
   public List<Claim> request(ClaimRequest request, Spread spread) {
     return claims.request(request.spec(), spread.spec(), settings).stream()
-        .map(Claim::new)
+        .map(this::wrap)
         .toList();
   }
 
@@ -112,7 +121,7 @@ public final class CodClient implements AutoCloseable {
    * {@code sock=}. Nothing is sent until the first command.
    */
   public Claim claim(ClaimId id) {
-    return new Claim(claims.withId(id, null, settings));
+    return wrap(claims.withId(id, null, settings));
   }
 
   /**
@@ -120,7 +129,7 @@ public final class CodClient implements AutoCloseable {
    * whatever address the id holds.
    */
   public Claim claim(ClaimId id, Target where) {
-    return new Claim(claims.withId(id, where.spec(), settings));
+    return wrap(claims.withId(id, where.spec(), settings));
   }
 
   /** The COD claims that the query asks for. */
@@ -177,9 +186,7 @@ public final class CodClient implements AutoCloseable {
 
   /** As {@link #run(ClaimRequest, Program)}, with a copy of the program on each of many claims. */
   public List<Outcome> run(ClaimRequest request, Spread spread, Program program) {
-    return outcomes(
-        new ProgramRunner(claims, settings, request.spec(), spread.spec(), program.spec())
-            .runAll());
+    return outcomes(runner.run(request.spec(), spread.spec(), program.spec(), settings));
   }
 
   /**
@@ -191,7 +198,21 @@ public final class CodClient implements AutoCloseable {
    * @throws CodException only if the thread is interrupted or the client closed
    */
   public List<Finding> diagnose(Target target) {
-    return new Doctor(config, startds, requester, claims, settings, target.spec()).examine();
+    return doctor(target).examine(false);
+  }
+
+  /**
+   * As {@link #diagnose}, and then runs a brief job there. It reports the job's account, whether
+   * its output comes back, and whether it can be suspended and resumed. The slot's batch job is
+   * suspended meanwhile.
+   */
+  public List<Finding> diagnoseWithJob(Target target) {
+    return doctor(target).examine(true);
+  }
+
+  /** The configured pool's collectors, as {@link Target#inPool} takes them. Empty if none. */
+  public Optional<String> configuredPool() {
+    return config.get("COLLECTOR_HOST").filter(hosts -> !hosts.isBlank());
   }
 
   /** Ends calls in flight and automatic renewal. It releases no claim. */
@@ -199,6 +220,15 @@ public final class CodClient implements AutoCloseable {
   public void close() {
     leases.close();
     connector.close();
+    runner.close();
+  }
+
+  private Claim wrap(ClaimHandle handle) {
+    return new Claim(handle, runner);
+  }
+
+  private Doctor doctor(Target target) {
+    return new Doctor(config, startds, requester, claims, runner, settings, target.spec());
   }
 
   private ClaimLister lister(ClaimQuery query) {
@@ -278,8 +308,10 @@ public final class CodClient implements AutoCloseable {
     }
 
     /**
-     * Whether to signal a job through a second claim, where the startd cannot control it. On if
-     * unset. When off, such commands fail with {@code JOB_CONTROL_FAILED} and change nothing.
+     * Whether to run helper jobs on second claims, which signal a job where its startd cannot, and
+     * carry input and large uploads. On if unset. When off, what needs them fails with {@code
+     * JOB_CONTROL_FAILED} and changes nothing, and a lease does not end a job that {@link
+     * Claim#activate} started there.
      */
     public Builder signalJobs(boolean allowed) {
       signalJobs = allowed;

@@ -7,7 +7,7 @@ import org.condorcod.internal.text.Secrets;
  * One thing that {@link CodClient#diagnose} found. The texts are for people and hold no key, but
  * they may quote a daemon.
  *
- * @param found what is so
+ * @param found what was found
  * @param advice what to change; absent only if the level is {@code OK}
  */
 public record Finding(Step step, Level level, String found, Optional<String> advice) {
@@ -24,16 +24,18 @@ public record Finding(Step step, Level level, String found, Optional<String> adv
     /** Whether that user may make and see COD claims. */
     AUTHORIZATION,
     /** What that version of the startd is known to get wrong. */
-    KNOWN_FAULTS
+    KNOWN_FAULTS,
+    /** Running a brief job. Only {@link CodClient#diagnoseWithJob} takes this step. */
+    JOB
   }
 
   /** How much a finding matters. */
   public enum Level {
     /** Nothing needs to change. */
     OK,
-    /** Claims work, with a catch. */
+    /** Claims work, but something is limited or risky. */
     WARNING,
-    /** Some or all commands fail until this is put right. */
+    /** Some or all commands fail until this is fixed. */
     PROBLEM
   }
 

@@ -8,6 +8,7 @@ import static org.condorcod.Fixtures.client;
 import static org.condorcod.Fixtures.fails;
 import static org.condorcod.Fixtures.nap;
 import static org.condorcod.Fixtures.sleepers;
+import static org.condorcod.Fixtures.startd;
 import static org.condorcod.Fixtures.states;
 
 import java.nio.file.Path;
@@ -20,7 +21,8 @@ import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.config.Config;
-import org.condorcod.internal.control.JobControl;
+import org.condorcod.internal.control.JobControlCheck;
+import org.condorcod.internal.helper.HelperClaims;
 import org.condorcod.internal.pool.ClaimRequester;
 import org.condorcod.internal.startd.CaCommand;
 import org.condorcod.internal.startd.ClaimLocator;
@@ -75,7 +77,9 @@ class JobControlIT {
         assertThat(sleepers(neighbourNap, 1)).noneMatch(Processes::isStopped);
         cod.claim(claim.id()).resume();
         assertThat(job).noneMatch(Processes::isStopped);
-        assertThat(states(pool)).containsExactly("Running", "Running");
+        assertThat(cod.list(ClaimQuery.on(startd(pool))))
+            .extracting(ClaimInfo::state)
+            .containsExactly(ClaimState.RUNNING, ClaimState.RUNNING);
       }
       claim.suspend();
       claim.deactivate();
@@ -85,7 +89,7 @@ class JobControlIT {
       claim.activate(Job.keyword("NAP"));
       claim.suspend();
       assertThat(sleepers(KEYWORD_NAP, 1)).allMatch(Processes::isStopped);
-      assertThat(claim.release().string("LastClaimState")).contains("Running");
+      assertThat(claim.release().string("LastClaimState")).contains("Suspended");
       assertThat(sleepers(KEYWORD_NAP)).isEmpty();
       assertThat(sleepers(neighbourNap)).hasSize(1);
     }
@@ -199,13 +203,12 @@ class JobControlIT {
       // No real startd is new enough to be probed, so this one is given a later version.
       ClassAd newer =
           seen.slot().toBuilder().set("CondorVersion", "$CondorVersion: 99.0.0 $").build();
-      var startds =
-          new StartdDirectory(
-              Config.load(pool.environment(), Map.of()), locator.startd(deadline).connector());
-      var control = new JobControl(startds, new ClaimRequester(startds));
-      var unknown = new ClaimSnapshot(seen.claim(), seen.kind(), newer);
-      assertThat(control.isSupported(locator, unknown, claim.handle().settings(), deadline))
-          .isFalse();
+      Config config = Config.load(pool.environment(), Map.of());
+      var startds = new StartdDirectory(config, locator.startd(deadline).connector());
+      var check = new JobControlCheck(new HelperClaims(startds, new ClaimRequester(startds)));
+      var unknown =
+          new ClaimSnapshot(seen.claim(), seen.state(), seen.kind(), "", List.of(), newer);
+      assertThat(check.isSupported(claim.handle().site(unknown, deadline), deadline)).isFalse();
       assertThat(pool.dir().resolve("log/StartLog")).content().contains("CA_RESUME_CLAIM");
       assertThat(states(pool)).containsExactly("Idle");
     }

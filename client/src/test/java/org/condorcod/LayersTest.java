@@ -10,7 +10,8 @@ import org.junit.jupiter.api.Test;
 
 class LayersTest {
   /** The public types that internal packages may use. The rest of the API is the top layer. */
-  private static final String LEAVES = "ClaimState|ClaimKind|Vacate|Job|LeaseListener|Finding";
+  private static final String LEAVES =
+      "ClaimState|ClaimKind|Vacate|Job|LeaseListener|TransferListener|Finding";
 
   /** Lowest first. A package includes its sub-packages. */
   private static final List<String> LAYERS =

@@ -134,7 +134,7 @@ class RunIT {
       Outcome outcome = cod.run(anySlot(pool), program(unshared, "touch", folder + "/ran"));
       Files.delete(unshared);
       assertThat(folder.resolve("ran")).exists();
-      assertThat(outcome.exitStatus()).isEmpty();
+      assertThat(outcome.exitStatus()).hasValue(0);
       assertThat(outcome.failure()).isEmpty();
     }
     assertThat(pool.claims()).isEmpty();

@@ -80,7 +80,7 @@ class ObedienceTest {
   void faultyStartdNeverGetsThePlainResume(String version) {
     Claim claim = start(silentOnJobControl(version), Defect.LOSES_JOBS);
     cycle(claim);
-    assertThat(commandsOn(claim)).doesNotContain("CA_SUSPEND_CLAIM", "CA_RESUME_CLAIM");
+    assertThat(commandsOn(claim)).contains("CA_SUSPEND_CLAIM").doesNotContain("CA_RESUME_CLAIM");
   }
 
   @Test

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.condorcod.ClaimState;
+import org.condorcod.Job;
 import org.condorcod.LeaseListener;
 import org.condorcod.Vacate;
 import org.condorcod.classad.ClassAd;
@@ -15,6 +16,7 @@ import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.internal.concurrent.Interrupts;
 import org.condorcod.internal.control.JobControl;
+import org.condorcod.internal.helper.HelperSite;
 import org.condorcod.internal.lease.LeaseRenewer;
 import org.condorcod.internal.pool.RequestSpec;
 import org.condorcod.internal.startd.CallSettings;
@@ -22,16 +24,21 @@ import org.condorcod.internal.startd.ClaimLocator;
 import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.ClaimStatus;
 import org.condorcod.internal.startd.Grant;
+import org.condorcod.internal.starter.StarterClient;
+import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** One holder's view of a claim: its commands, its automatic renewal, and its release on close. */
 public final class ClaimHandle implements AutoCloseable {
+  private static final Log LOG = Log.of(ClaimHandle.class);
+
   private final ClaimLocator locator;
   private final @Nullable Grant grant;
   private final JobControl control;
   private final LeaseRenewer leases;
   private final CallSettings settings;
+  private volatile @Nullable StarterClient starter;
   private volatile boolean held = true;
   private volatile boolean mayDisturbBatchJob;
   private volatile Optional<Duration> lease;
@@ -86,8 +93,39 @@ public final class ClaimHandle implements AutoCloseable {
     return commands(settings.deadline());
   }
 
-  private CodClaimCommands commands(Deadline deadline) {
+  public CodClaimCommands commands(Deadline deadline) {
     return new CodClaimCommands(locator, control, settings, mayDisturbBatchJob, deadline);
+  }
+
+  public ClassAd activate(Job job) {
+    Optional<Duration> before = lease;
+    ClassAd reply = commands().activate(job, before);
+    lease = CodClaimCommands.leaseAfterActivating(job, before);
+    if (job.ad().has("JobLeaseDuration") && (before.isEmpty() || !before.equals(lease))) {
+      LOG.warn(
+          "The job ad's JobLeaseDuration = "
+              + job.ad().expr("JobLeaseDuration").orElseThrow()
+              + " replaces "
+              + before
+                  .map(length -> "the claim's lease of " + length.toSeconds() + " seconds")
+                  .orElse("any lease that the claim was requested with")
+              + ". To avoid that, remove the attribute.");
+    }
+    return reply;
+  }
+
+  /** The place for helper jobs beside this claim, as it was seen. */
+  public HelperSite site(ClaimSnapshot seen, Deadline deadline) {
+    return new HelperSite(locator.startd(deadline), seen, settings);
+  }
+
+  /** The starter of the claim's job, while a program of this handle runs there. */
+  public Optional<StarterClient> starter() {
+    return Optional.ofNullable(starter);
+  }
+
+  public void setStarter(@Nullable StarterClient current) {
+    starter = current;
   }
 
   public ClassAd release(Vacate how) {
@@ -114,21 +152,16 @@ public final class ClaimHandle implements AutoCloseable {
   }
 
   public ClaimState await(Set<ClaimState> states, Duration timeout) {
-    return StateWaiter.await(locator, control, settings, states, timeout);
+    return new StateWaiter(locator, settings).await(states, timeout);
   }
 
   public void watch(Consumer<ClaimStatus> listener) {
-    StateWaiter.watch(locator, settings, listener);
+    new StateWaiter(locator, settings).watch(listener);
   }
 
-  public synchronized void keepAlive(Duration length, LeaseListener listener, Runnable onRenewal) {
+  public synchronized void keepAlive(Duration length, LeaseListener listener) {
     stopRenewing();
-    Consumer<Deadline> renew =
-        deadline -> {
-          commands(deadline).renew();
-          onRenewal.run();
-        };
-    renewal = leases.keep(id(), length, renew, listener);
+    renewal = leases.keep(id(), length, deadline -> commands(deadline).renew(), listener);
   }
 
   public void allowDisturbingBatchJob() {
@@ -180,7 +213,7 @@ public final class ClaimHandle implements AutoCloseable {
     }
   }
 
-  private synchronized void stopRenewing() {
+  public synchronized void stopRenewing() {
     LeaseRenewer.Lease current = renewal;
     if (current != null) {
       current.stop();

@@ -9,19 +9,23 @@ import org.condorcod.ClaimState;
 import org.condorcod.Job;
 import org.condorcod.Vacate;
 import org.condorcod.classad.ClassAd;
+import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.control.JobControl;
 import org.condorcod.internal.control.JobControlCheck;
 import org.condorcod.internal.control.JobSignaller;
+import org.condorcod.internal.helper.HelperSite;
 import org.condorcod.internal.startd.ActivationAd;
 import org.condorcod.internal.startd.CaCommand;
 import org.condorcod.internal.startd.CallSettings;
+import org.condorcod.internal.startd.ClaimLabel;
 import org.condorcod.internal.startd.ClaimLocator;
 import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.ClaimStatus;
 import org.condorcod.internal.startd.LostReply;
 import org.condorcod.internal.startd.StartdClient;
+import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Deadline;
 
 /**
@@ -29,6 +33,8 @@ import org.condorcod.internal.wire.Deadline;
  * finds: a batch claim, a job that its startd cannot control, or neither.
  */
 public final class CodClaimCommands {
+  private static final Log LOG = Log.of(CodClaimCommands.class);
+
   /** An idle claim is released at once. A slower reply suggests a job that we did not expect. */
   private static final Duration IDLE_RELEASE = Duration.ofMillis(250);
 
@@ -51,9 +57,45 @@ public final class CodClaimCommands {
     this.deadline = deadline;
   }
 
-  public ClassAd activate(Job job) {
+  /**
+   * Starts the user's job.
+   *
+   * @param lease the claim's lease, if the caller knows it
+   */
+  public ClassAd activate(Job job, Optional<Duration> lease) {
+    ClaimSnapshot before = findForActivation();
+    Optional<Duration> length = leaseAfterActivating(job, lease);
+    Job.Builder leased = new KeywordJobs(startd(), deadline).complete(job).toBuilder();
+    if (length.isPresent() && job.keyword().isEmpty()) {
+      leased.set("JobLeaseDuration", Expr.of(length.get().toSeconds()));
+    }
+    ClassAd reply =
+        start(control.withWatchdog(leased.build(), site(before), length, deadline), before);
+    if (length.isPresent()) {
+      restartLease();
+    }
+    return reply;
+  }
+
+  /** A job ad's {@code JobLeaseDuration} replaces the claim's lease (claim.cpp). */
+  public static Optional<Duration> leaseAfterActivating(Job job, Optional<Duration> lease) {
+    long seconds = job.ad().integer("JobLeaseDuration").orElse(0);
+    return seconds < 1 ? lease : lease.map(known -> Duration.ofSeconds(seconds));
+  }
+
+  /** Starts the startd's timer together with the watchdog's, also on a claim that had no lease. */
+  private void restartLease() {
+    try {
+      renewClaim();
+    } catch (CodException e) {
+      LOG.warn("The job has started, but its lease could not be renewed: " + e.getMessage());
+    }
+  }
+
+  /** The claim as it is now, if it is safe to send it an activation. */
+  public ClaimSnapshot findForActivation() {
     ClaimSnapshot before = findCod("activated");
-    if (before.claim().isFalselyIdle()) {
+    if (before.isFalselyIdle()) {
       checkOwner();
       throw startd()
           .failure(
@@ -62,6 +104,21 @@ public final class CodClaimCommands {
                   + " startd call it Idle, and activating it now could crash the startd."
                   + " Deactivate it first.");
     }
+    return before;
+  }
+
+  /** The claim as it is now, if it is a COD claim of ours with a job. */
+  public ClaimSnapshot findOwnJob() {
+    ClaimSnapshot seen = findCod("joined");
+    checkOwner();
+    if (!seen.claim().hasJob()) {
+      throw startd().failure(Reason.WRONG_STATE, "The claim has no job. Activate it first.");
+    }
+    return seen;
+  }
+
+  /** Starts the job exactly as it is. */
+  public ClassAd start(Job job, ClaimSnapshot before) {
     locator.markActivated();
     ClassAd.Builder ad = ActivationAd.adFor(job, startd().user(deadline), before.version());
     try {
@@ -97,13 +154,40 @@ public final class CodClaimCommands {
     if (seen.kind() == ClaimKind.BATCH) {
       return batch(seen).resume();
     } else if (needsSignals(seen)) {
-      signaller(seen).resume(); // The plain command would leave the false Idle.
+      signaller(seen).resume();
       return CaCommand.success();
     }
     return change(CaCommand.CA_RESUME_CLAIM, seen, state -> state == ClaimState.RUNNING);
   }
 
+  /** Renews the lease at the startd, and at the job's watchdog if it has one. */
   public ClassAd renew() {
+    ClassAd reply = renewClaim();
+    if (locator.needsNoWatchdog()) {
+      return reply;
+    }
+    // Any process may have started a job since we last asked.
+    ClaimSnapshot seen = findAfterRenewal();
+    if (seen.claim().hasJob() && seen.label().equals(ClaimLabel.LEASE)) {
+      signaller(seen).renewWatchdog();
+      findAfterRenewal(); // The watchdog may have acted just before it was told.
+    }
+    return reply;
+  }
+
+  private ClaimSnapshot findAfterRenewal() {
+    try {
+      return locator.find(deadline);
+    } catch (CodException e) {
+      if (e.reason() != Reason.CONNECTION_LOST) {
+        throw e;
+      }
+      return locator.find(deadline);
+    }
+  }
+
+  /** Renews the lease at the startd alone. */
+  public ClassAd renewClaim() {
     if (!locator.isKnownAsCod()) {
       findCod("renewed");
     }
@@ -144,7 +228,7 @@ public final class CodClaimCommands {
     }
     // The job goes first: if it cannot be ended, the claim is still there to find it by.
     signaller(seen).end(how);
-    ClaimState before = seen.claim().isFalselyIdle() ? ClaimState.RUNNING : seen.state();
+    ClaimState before = seen.state();
     try {
       return CaCommand.after(before, release.send(ClaimState.IDLE, how, pending -> {}));
     } catch (CodException e) {
@@ -199,7 +283,7 @@ public final class CodClaimCommands {
       return false;
     }
     checkOwner();
-    return !control.isSupported(locator, seen, settings, deadline);
+    return !control.isSupported(site(seen), deadline);
   }
 
   private void checkOwner() {
@@ -237,7 +321,11 @@ public final class CodClaimCommands {
   }
 
   private JobSignaller signaller(ClaimSnapshot seen) {
-    return control.signaller(locator, seen, settings, deadline);
+    return control.signaller(site(seen), locator, deadline);
+  }
+
+  private HelperSite site(ClaimSnapshot seen) {
+    return new HelperSite(startd(), seen, settings);
   }
 
   private BatchClaimCommands batch(ClaimSnapshot seen) {

@@ -6,91 +6,75 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.condorcod.ClaimKind;
 import org.condorcod.ClaimState;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.concurrent.Polling;
-import org.condorcod.internal.control.JobControl;
-import org.condorcod.internal.control.JobControlCheck;
 import org.condorcod.internal.startd.CallSettings;
 import org.condorcod.internal.startd.ClaimLocator;
 import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.ClaimStatus;
 import org.condorcod.internal.wire.Deadline;
 
-/** Waits for a claim to reach a state. It goes by the job, where the startd's books are wrong. */
+/** Follows a claim's state by polling. It takes no claim, and sends no command. */
 final class StateWaiter {
-  private final JobControl control;
-  private final CallSettings settings;
   private final ClaimLocator locator;
-  private final Set<ClaimState> wanted;
+  private final CallSettings settings;
   private ClaimState state = ClaimState.UNKNOWN;
 
-  private StateWaiter(
-      ClaimLocator locator, JobControl control, CallSettings settings, Set<ClaimState> wanted) {
-    this.control = control;
-    this.settings = settings;
+  StateWaiter(ClaimLocator locator, CallSettings settings) {
     this.locator = locator;
-    this.wanted = wanted;
+    this.settings = settings;
   }
 
-  static ClaimState await(
-      ClaimLocator locator,
-      JobControl control,
-      CallSettings settings,
-      Set<ClaimState> wanted,
-      Duration timeout) {
+  ClaimState await(Set<ClaimState> wanted, Duration timeout) {
     if (wanted.isEmpty()) {
       throw new CodException(Reason.INVALID_ARGUMENT, "Name at least one state to wait for.");
     }
     Deadline deadline = Deadline.after(timeout);
-    StateWaiter watch = new StateWaiter(locator, control, settings, wanted);
-    if (!Polling.until(deadline, () -> watch.hasArrived(deadline))) {
+    if (!Polling.until(deadline, () -> isIn(wanted, deadline))) {
       throw locator
           .startd(deadline)
           .failure(
               Reason.TIMEOUT,
               "The claim is still "
-                  + watch.state
+                  + state
                   + ", and did not become "
                   + new TreeSet<>(wanted)
                       .stream().map(String::valueOf).collect(Collectors.joining(" or "))
                   + " in time. Wait again, or allow a longer timeout.");
     }
-    return watch.state;
+    return state;
   }
 
   /** Tells the listener of the claim now, and of each change, until the claim is gone. */
-  static void watch(ClaimLocator locator, CallSettings settings, Consumer<ClaimStatus> listener) {
+  void watch(Consumer<ClaimStatus> listener) {
     ClaimStatus shown = locator.find(settings.deadline()).claim();
     listener.accept(shown);
     while (shown.state() != ClaimState.GONE) {
-      shown = nextChange(locator, settings, shown);
+      shown = nextChange(shown);
       listener.accept(shown);
     }
   }
 
-  private static ClaimStatus nextChange(
-      ClaimLocator locator, CallSettings settings, ClaimStatus before) {
+  private ClaimStatus nextChange(ClaimStatus before) {
     for (long pause = 50; ; pause = Math.min(2 * pause, 1000)) {
       Polling.sleep(Duration.ofMillis(pause));
-      Optional<ClaimStatus> now = locator.query(settings.deadline()).map(ClaimSnapshot::claim);
-      if (now.isEmpty()) {
+      ClaimStatus now = locator.query(settings.deadline()).map(ClaimSnapshot::claim).orElse(null);
+      if (now == null) {
         return before.withState(ClaimState.GONE).withJob(Optional.empty());
-      } else if (now.get().state() != before.state()
-          || !now.get().since().equals(before.since())
-          || !now.get().job().equals(before.job())) {
-        return now.get();
+      } else if (now.state() != before.state()
+          || !now.since().equals(before.since())
+          || !now.job().equals(before.job())) {
+        return now;
       }
     }
   }
 
-  private boolean hasArrived(Deadline deadline) {
+  private boolean isIn(Set<ClaimState> wanted, Deadline deadline) {
     Deadline turn = deadline.atMost(settings.timeout());
     try {
-      Optional<ClaimSnapshot> seen = locator.query(turn);
-      state = seen.isEmpty() ? ClaimState.GONE : trueState(seen.get(), turn);
+      state = locator.query(turn).map(ClaimSnapshot::state).orElse(ClaimState.GONE);
     } catch (CodException e) {
       if (e.reason() == Reason.TIMEOUT && deadline.expired() && state != ClaimState.UNKNOWN) {
         return false;
@@ -101,31 +85,5 @@ final class StateWaiter {
       throw locator.notFound(null, turn);
     }
     return wanted.contains(state);
-  }
-
-  private ClaimState trueState(ClaimSnapshot seen, Deadline turn) {
-    ClaimState booked = seen.claim().isFalselyIdle() ? ClaimState.RUNNING : seen.state();
-    boolean matters = wanted.contains(ClaimState.RUNNING) != wanted.contains(ClaimState.SUSPENDED);
-    if (!matters
-        || !settings.signalJobs()
-        || seen.kind() == ClaimKind.BATCH
-        || !seen.claim().hasJob()
-        || JobControlCheck.isEvident(seen)) {
-      return booked;
-    }
-    try {
-      if (control.isSupported(locator, seen, settings, turn)) {
-        return booked;
-      }
-      return control.signaller(locator, seen, settings, turn).isStopped()
-          ? ClaimState.SUSPENDED
-          : ClaimState.RUNNING;
-    } catch (CodException e) {
-      if (e.reason() == Reason.JOB_CONTROL_FAILED) {
-        return booked;
-      }
-      state = booked;
-      throw e;
-    }
   }
 }

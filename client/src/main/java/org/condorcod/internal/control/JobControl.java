@@ -1,35 +1,39 @@
 package org.condorcod.internal.control;
 
-import org.condorcod.internal.pool.ClaimRequester;
-import org.condorcod.internal.startd.CallSettings;
+import java.time.Duration;
+import java.util.Optional;
+import org.condorcod.Job;
+import org.condorcod.internal.helper.HelperJobs;
+import org.condorcod.internal.helper.HelperSite;
 import org.condorcod.internal.startd.ClaimLocator;
-import org.condorcod.internal.startd.ClaimSnapshot;
-import org.condorcod.internal.startd.StartdDirectory;
 import org.condorcod.internal.wire.Deadline;
 
-/** Controls jobs through second claims, where their startd cannot. Thread-safe. */
+/** Decides where a job needs our help to be controlled, and provides it. Thread-safe. */
 public final class JobControl {
-  private final StartdDirectory startds;
-  private final ClaimRequester requester;
-  private final JobControlCheck check = new JobControlCheck();
+  private final HelperJobs helpers;
+  private final JobControlCheck check;
 
-  public JobControl(StartdDirectory startds, ClaimRequester requester) {
-    this.startds = startds;
-    this.requester = requester;
+  public JobControl(HelperJobs helpers) {
+    this.helpers = helpers;
+    this.check = new JobControlCheck(helpers.claims());
   }
 
   /** Whether the startd passes commands on to the job. It may take a second claim to find out. */
-  public boolean isSupported(
-      ClaimLocator job, ClaimSnapshot seen, CallSettings settings, Deadline deadline) {
-    return check.isSupported(helpers(settings), job.startd(deadline), seen, deadline);
+  public boolean isSupported(HelperSite site, Deadline deadline) {
+    return check.isSupported(site, deadline);
   }
 
-  public JobSignaller signaller(
-      ClaimLocator job, ClaimSnapshot seen, CallSettings settings, Deadline deadline) {
-    return new JobSignaller(helpers(settings), settings, job, seen, deadline);
+  public JobSignaller signaller(HelperSite site, ClaimLocator locator, Deadline deadline) {
+    return new JobSignaller(helpers, site, locator, deadline);
   }
 
-  SecondClaim.Source helpers(CallSettings settings) {
-    return new SecondClaim.Source(startds, requester, settings);
+  /** The job, with a watchdog where the startd cannot end it and renewals can reach it. */
+  public Job withWatchdog(Job job, HelperSite site, Optional<Duration> lease, Deadline deadline) {
+    if (JobControlCheck.isEvident(site.claim()) || site.obstacle().isPresent()) {
+      return job;
+    }
+    Optional<Duration> kept =
+        lease.filter(length -> helpers.claims().areDependable(site, deadline));
+    return new Watchdog(site.claim(), kept).addTo(job);
   }
 }

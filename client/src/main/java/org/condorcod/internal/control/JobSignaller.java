@@ -2,121 +2,198 @@ package org.condorcod.internal.control;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
+import java.util.function.BiFunction;
 import org.condorcod.ClaimState;
 import org.condorcod.Job;
 import org.condorcod.Vacate;
+import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
-import org.condorcod.internal.concurrent.Polling;
-import org.condorcod.internal.startd.CallSettings;
+import org.condorcod.id.ClaimId;
+import org.condorcod.internal.helper.HelperClaim;
+import org.condorcod.internal.helper.HelperClaims;
+import org.condorcod.internal.helper.HelperJobs;
+import org.condorcod.internal.helper.HelperSite;
+import org.condorcod.internal.helper.Script;
+import org.condorcod.internal.startd.CaCommand;
+import org.condorcod.internal.startd.ClaimLabel;
 import org.condorcod.internal.startd.ClaimLocator;
-import org.condorcod.internal.startd.ClaimSnapshot;
-import org.condorcod.internal.startd.StartdClient;
+import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Deadline;
 
 /**
- * Signals a job that its startd cannot, by running {@code signal-job.sh} on a second claim.
+ * One command on a job that its startd cannot control, carried out by a helper job.
  *
- * <p>A COD job returns no status and no output, so the script answers by how long it takes: at once
- * for "no", after a pause for "yes", and after a far longer one for "cannot". A dry run first shows
- * how long "at once" is on this machine and link.
+ * <p>The startd lets a slot's batch job continue while it shows no COD claim there as Running. So a
+ * suspend stops the job and then sends the plain suspend. The plain resume must never follow: it
+ * would make the claim falsely Idle. Instead a stand-in job runs on the slot for as long as the
+ * resumed job does.
  */
 public record JobSignaller(
-    SecondClaim.Source context,
-    CallSettings settings,
-    ClaimLocator locator,
-    ClaimSnapshot seen,
-    Deadline deadline) {
-  private static final Duration SHORTEST_PAUSE = Duration.ofMillis(300);
-  private static final Duration LONGER_BY = Duration.ofSeconds(2);
-
-  private static final String OUT_OF_REACH =
-      "the job's processes are hidden from a second job (hidepid, a PID namespace or a container),"
-          + " or belong to another account";
+    HelperJobs helpers, HelperSite site, ClaimLocator locator, Deadline deadline) {
+  private static final Log LOG = Log.of(JobSignaller.class);
+  private static final int SUSPEND_ATTEMPTS = 3;
 
   public void suspend() {
-    if (!ask("stop")) {
-      throw wrongState("Claim is already suspended", "Cannot suspend an inactive claim");
+    if (helpers.claims().needsFreeSlot(site, deadline)) {
+      throw site.cannotHelp(
+          "with CGROUP_ALL_DAEMONS, a helper on the job's slot would kill the job");
+    }
+    boolean wasRunning =
+        signal(
+            "Cannot suspend an inactive claim",
+            (helper, within) -> {
+              boolean stoppedNow = ask(helper, "stop-job.sh", HelperJobs.TITLE, within);
+              if (site.claim().startdState() == ClaimState.RUNNING) {
+                sendPlainSuspend(within);
+              }
+              return stoppedNow;
+            });
+    releaseStandIns();
+    // If only one of the job and the startd was suspended before, this call has completed it.
+    if (!wasRunning && site.claim().state() == ClaimState.SUSPENDED) {
+      throw site.startd().failure(Reason.WRONG_STATE, "Claim is already suspended");
     }
   }
 
   public void resume() {
-    // Another client's suspend is in the startd's books, though it never reached the job.
-    if (!ask("continue") && (seen.state() != ClaimState.SUSPENDED || !jobIsAlive())) {
-      throw wrongState("Claim is already running", "Cannot resume an inactive claim");
+    String inactive = "Cannot resume an inactive claim";
+    if (site.claim().state() == ClaimState.SUSPENDED) {
+      signal(inactive, this::startStandIn);
+    } else if (!signal(
+        inactive, (helper, by) -> ask(helper, "continue-job.sh", HelperJobs.TITLE, by))) {
+      throw site.startd().failure(Reason.WRONG_STATE, "Claim is already running");
     }
-  }
-
-  public boolean isStopped() {
-    return ask("inspect");
   }
 
   /** Returns once the startd has seen the job end. */
   public void end(Vacate how) {
-    SecondClaim.beside(
-        context,
-        startd(),
-        seen,
-        deadline,
-        second -> {
-          Duration grace = how == Vacate.FAST ? Duration.ZERO : settings.graceWithin(deadline);
-          return second.time(script("end", second, Duration.ZERO, Duration.ZERO, grace));
-        });
-    Polling.until(deadline.half().atMost(LONGER_BY), () -> !jobIsAlive());
-    if (jobIsAlive()) {
-      throw SecondClaim.cannot(startd(), OUT_OF_REACH);
+    helpers
+        .claims()
+        .with(
+            site,
+            deadline,
+            (helper, within) -> {
+              Duration grace =
+                  how == Vacate.FAST ? Duration.ZERO : site.settings().graceWithin(deadline);
+              helper.run(
+                  Script.job(
+                          "end-job.sh",
+                          HelperJobs.TITLE,
+                          helper.id().sequence(),
+                          site.id().sequence(),
+                          key(),
+                          grace.toMillis() / 10)
+                      .build(),
+                  within);
+              return true;
+            });
+    if (hasJob()) {
+      throw site.cannotHelp(HelperJobs.OUT_OF_REACH);
+    }
+    releaseStandIns();
+  }
+
+  /** Tells the job's watchdog that the lease has been renewed. */
+  public void renewWatchdog() {
+    helpers
+        .claims()
+        .with(
+            site,
+            deadline,
+            (helper, within) ->
+                helpers.ask(
+                    site,
+                    helper,
+                    folder -> Script.job("renew-job.sh", HelperJobs.TITLE, folder, key()),
+                    within));
+  }
+
+  /** Its claim is left to go with it: its job ad shortens the lease, from the next renewal on. */
+  private boolean startStandIn(HelperClaim helper, Deadline within) {
+    String title = "condor_cod-stand-in:" + key() + ":";
+    helpers.ask(
+        site,
+        helper,
+        folder ->
+            script("continue-job.sh", title, folder, helper, "stand-in")
+                .set(ClaimLabel.ATTRIBUTE, Expr.of(ClaimLabel.standInFor(site.id())))
+                .set("JobLeaseDuration", Expr.of(1)),
+        within);
+    helper.keep();
+    try {
+      helper.send(CaCommand.CA_RENEW_LEASE_FOR_CLAIM, within);
+    } catch (CodException e) {
+      LOG.debug(() -> "The stand-in keeps its first lease: " + e.getMessage());
+    }
+    return true;
+  }
+
+  private boolean ask(HelperClaim helper, String script, String title, Deadline within) {
+    return helpers.ask(
+        site, helper, folder -> script(script, title, folder, helper, "helper"), within);
+  }
+
+  private Job.Builder script(
+      String name, String title, String folder, HelperClaim helper, String role) {
+    return Script.job(
+        name, title, folder, helper.id().sequence(), site.id().sequence(), key(), role);
+  }
+
+  /** A job that has ended meanwhile gets the words of a startd that controls its jobs. */
+  private boolean signal(String ifEnded, BiFunction<HelperClaim, Deadline, Boolean> work) {
+    try {
+      return helpers.claims().with(site, deadline, work);
+    } catch (CodException e) {
+      if (e.reason() == Reason.JOB_CONTROL_FAILED && !hasJob()) {
+        throw site.startd().failure(Reason.WRONG_STATE, ifEnded);
+      }
+      throw e;
     }
   }
 
-  private boolean ask(String action) {
-    return SecondClaim.beside(context, startd(), seen, deadline, second -> ask(action, second));
-  }
-
-  private boolean ask(String action, SecondClaim second) {
-    Duration dryRun =
-        second.time(script("find", second, Duration.ZERO, Duration.ZERO, Duration.ZERO));
-    Duration pause = dryRun.multipliedBy(3);
-    pause = pause.compareTo(SHORTEST_PAUSE) < 0 ? SHORTEST_PAUSE : pause;
-    Duration refusal = pause.multipliedBy(2).plus(LONGER_BY);
-    Duration took = second.time(script(action, second, pause, refusal, Duration.ZERO));
-    if (took.compareTo(refusal) >= 0) {
-      throw SecondClaim.cannot(startd(), OUT_OF_REACH);
+  /** It is safe to repeat, and without it the batch job would stay suspended too. */
+  private void sendPlainSuspend(Deadline within) {
+    for (int left = SUSPEND_ATTEMPTS - 1; ; left--) {
+      try {
+        site.startd()
+            .call(CaCommand.CA_SUSPEND_CLAIM.on(locator.id()), left > 0 ? within.half() : within);
+        return;
+      } catch (CodException e) {
+        if (e.reason() == Reason.WRONG_STATE) {
+          return;
+        } else if (left == 0 || e.reason() == Reason.CANCELLED || e.daemonMessage().isPresent()) {
+          throw e;
+        }
+      }
     }
-    // A script that never ran also ends at once.
-    if (took.compareTo(pause) < 0 && second.time(SecondClaim.nap(pause)).compareTo(pause) < 0) {
-      throw SecondClaim.cannot(startd(), SecondClaim.NO_SHELL);
+  }
+
+  /**
+   * The helper has killed them. Each claim goes with its job, unless its lease is still running.
+   */
+  private void releaseStandIns() {
+    for (ClaimId standIn : site.claim().standIns()) {
+      try {
+        site.startd().call(CaCommand.CA_RELEASE_CLAIM.on(standIn, Vacate.FAST), deadline);
+      } catch (CodException e) {
+        if (e.reason() != Reason.CLAIM_NOT_FOUND) {
+          throw HelperClaims.afterHelperStarted(site, e)
+              .withClaimsLeft(List.of(standIn.toString()));
+        }
+      }
     }
-    return took.compareTo(pause) >= 0;
   }
 
-  private Job script(
-      String action, SecondClaim second, Duration pause, Duration refusal, Duration grace) {
-    List<String> arguments =
-        List.of(
-            action,
-            Long.toString(locator.id().sequence()),
-            Long.toString(second.sequence()),
-            SecondClaim.seconds(pause),
-            SecondClaim.seconds(refusal),
-            Long.toString(grace.toMillis() / 10));
-    return ScriptJob.of("signal-job.sh", arguments, Map.of()).build();
-  }
-
-  private boolean jobIsAlive() {
+  private boolean hasJob() {
     try {
       return locator.hasJob(deadline);
     } catch (CodException e) {
-      throw SecondClaim.afterSignal(e);
+      throw HelperClaims.afterHelperStarted(site, e);
     }
   }
 
-  /** In a sound startd's words, which scripts may look for. */
-  private CodException wrongState(String withJob, String withoutJob) {
-    return startd().failure(Reason.WRONG_STATE, jobIsAlive() ? withJob : withoutJob);
-  }
-
-  private StartdClient startd() {
-    return locator.startd(deadline);
+  private String key() {
+    return Script.keyOf(site.id());
   }
 }

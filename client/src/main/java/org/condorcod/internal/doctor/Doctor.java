@@ -26,9 +26,10 @@ import org.condorcod.internal.locate.Located;
 import org.condorcod.internal.pool.ClaimLister;
 import org.condorcod.internal.pool.ClaimRequester;
 import org.condorcod.internal.pool.RequestSpec;
+import org.condorcod.internal.run.ProgramRunner;
 import org.condorcod.internal.security.Peer;
 import org.condorcod.internal.startd.CallSettings;
-import org.condorcod.internal.startd.ClaimStatus;
+import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.StartdDirectory;
 import org.condorcod.internal.startd.TargetSpec;
 import org.condorcod.internal.startd.UserNames;
@@ -45,6 +46,7 @@ public final class Doctor {
   private final StartdDirectory startds;
   private final ClaimRequester requester;
   private final Claims claims;
+  private final ProgramRunner runner;
   private final CallSettings settings;
   private final RequestSpec request;
   private final Deadline deadline;
@@ -57,18 +59,20 @@ public final class Doctor {
       StartdDirectory startds,
       ClaimRequester requester,
       Claims claims,
+      ProgramRunner runner,
       CallSettings settings,
       TargetSpec target) {
     this.config = config;
     this.startds = startds;
     this.requester = requester;
     this.claims = claims;
+    this.runner = runner;
     this.settings = settings;
     this.request = RequestSpec.on(target).withLease(LEASE);
     this.deadline = settings.deadline();
   }
 
-  public List<Finding> examine() {
+  public List<Finding> examine(boolean withJob) {
     try {
       checkConfiguration();
       step = ROUTE;
@@ -76,9 +80,16 @@ public final class Doctor {
       checkIdentity(authenticate(where.address()));
       step = AUTHORIZATION;
       ClassAd slot = tryClaim(where);
-      List<ClaimStatus> listed =
+      List<ClaimSnapshot> listed =
           ClaimLister.claimsOf(startds.client(where.address()), where, deadline);
       findings.addAll(new KnownFaults(slot, listed, settings.signalJobs()).findings());
+      if (withJob) {
+        step = Finding.Step.JOB;
+        try (ClaimHandle claim =
+            claims.granted(requester.requestFrom(where, request, settings.deadline()), settings)) {
+          new JobTrial(runner, claim, findings).run();
+        }
+      }
     } catch (CodException e) {
       if (e.reason() == Reason.CANCELLED || Thread.currentThread().isInterrupted()) {
         throw e;

@@ -11,11 +11,11 @@ import java.util.Optional;
 import org.condorcod.Finding;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.internal.control.JobControlCheck;
-import org.condorcod.internal.startd.ClaimStatus;
+import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.CondorVersion;
 
 /** What a startd gets wrong, judged by the ad of one of its slots and by the claims that it has. */
-record KnownFaults(ClassAd slot, List<ClaimStatus> claims, boolean signalJobs) {
+record KnownFaults(ClassAd slot, List<ClaimSnapshot> claims, boolean signalJobs) {
   List<Finding> findings() {
     CondorVersion version = CondorVersion.parse(slot.string("CondorVersion").orElse(""));
     String name =
@@ -36,8 +36,20 @@ record KnownFaults(ClassAd slot, List<ClaimStatus> claims, boolean signalJobs) {
               KNOWN_FAULTS,
               name + ", run as root, starts no job whose ad lacks User. This client supplies it."));
     }
+    if (slot.bool("PartitionableSlot").orElse(false)) {
+      findings.add(
+          warning(
+              KNOWN_FAULTS,
+              "The claim went to a partitionable slot. No batch job is suspended for a COD job there,"
+                  + " so they share the machine.",
+              "To suspend one batch job, request its dynamic slot by name. That claim and its job end"
+                  + " when the slot goes."));
+    }
     List<String> falselyIdle =
-        claims.stream().filter(ClaimStatus::isFalselyIdle).map(c -> c.id().toString()).toList();
+        claims.stream()
+            .filter(ClaimSnapshot::isFalselyIdle)
+            .map(c -> c.claim().id().toString())
+            .toList();
     if (!falselyIdle.isEmpty()) {
       findings.add(
           warning(

@@ -42,12 +42,23 @@ public final class LeaseRenewer {
     this.timers = timers;
   }
 
-  public synchronized Lease keep(
+  /** Renews at once, and then after each third of the length. */
+  public Lease keep(
       ClaimId id, Duration length, Consumer<Deadline> renewal, LeaseListener listener) {
+    return keep(id, length, length.dividedBy(3), renewal, listener);
+  }
+
+  /** Renews at once, and then after each interval. */
+  public synchronized Lease keep(
+      ClaimId id,
+      Duration length,
+      Duration interval,
+      Consumer<Deadline> renewal,
+      LeaseListener listener) {
     if (closed) {
       throw new CodException(Reason.CANCELLED, "The client is closed.");
     }
-    Lease lease = new Lease(id, length, renewal, listener);
+    Lease lease = new Lease(id, length, interval, renewal, listener);
     lease.watchFrom(timers.nanoTime());
     enqueue(lease);
     return lease;
@@ -104,6 +115,7 @@ public final class LeaseRenewer {
   public final class Lease {
     private final ClaimId id;
     private final Duration length;
+    private final Duration interval;
     private final Consumer<Deadline> renewal;
     private final LeaseListener listener;
     private Runnable cancelRenewal = () -> {};
@@ -112,9 +124,15 @@ public final class LeaseRenewer {
     private boolean failing;
     private volatile boolean endExpected;
 
-    private Lease(ClaimId id, Duration length, Consumer<Deadline> renewal, LeaseListener listener) {
+    private Lease(
+        ClaimId id,
+        Duration length,
+        Duration interval,
+        Consumer<Deadline> renewal,
+        LeaseListener listener) {
       this.id = id;
       this.length = length;
+      this.interval = interval;
       this.renewal = renewal;
       this.listener = listener;
     }
@@ -152,7 +170,7 @@ public final class LeaseRenewer {
         recovered = failing && isActive();
         failing = false;
         watchFrom(sent);
-        again(sent + length.toNanos() / 3 - timers.nanoTime());
+        again(sent + interval.toNanos() - timers.nanoTime());
       }
       if (recovered) {
         tell(() -> listener.recovered(id));

@@ -54,9 +54,10 @@ public final class ClaimLister {
   }
 
   public void forEach(Consumer<ClaimStatus> consumer) {
-    Consumer<ClaimStatus> filtered =
-        claim -> {
-          if (query.admits(claim) && (!query.mine() || isMine(claim))) {
+    Consumer<ClaimSnapshot> filtered =
+        seen -> {
+          ClaimStatus claim = seen.claim();
+          if (!seen.isHelper() && query.admits(claim) && (!query.mine() || isMine(claim))) {
             consumer.accept(claim);
           }
         };
@@ -70,15 +71,17 @@ public final class ClaimLister {
     }
   }
 
-  public static List<ClaimStatus> claimsOf(StartdClient startd, Located where, Deadline deadline) {
-    List<ClaimStatus> claims = new ArrayList<>();
+  /** All COD claims of those slots, our helpers' too. */
+  public static List<ClaimSnapshot> claimsOf(
+      StartdClient startd, Located where, Deadline deadline) {
+    List<ClaimSnapshot> claims = new ArrayList<>();
     stream(startd, where, deadline, claims::add);
     return claims;
   }
 
   /** The attributes' names hold the claims' numbers, so those have to be asked for first. */
   private static void stream(
-      StartdClient startd, Located where, Deadline deadline, Consumer<ClaimStatus> consumer) {
+      StartdClient startd, Located where, Deadline deadline, Consumer<ClaimSnapshot> consumer) {
     Expr wanted = Expr.parse(HAS_CLAIMS).and(where.slots());
     List<ClassAd> slots = startd.slots(SlotQuery.of(wanted, "CODClaims"), deadline);
     List<String> names = new ArrayList<>();
@@ -97,7 +100,7 @@ public final class ClaimLister {
         slot -> read(slot, startd.address(), consumer));
   }
 
-  private void inPool(Collectors pool, Consumer<ClaimStatus> consumer) {
+  private void inPool(Collectors pool, Consumer<ClaimSnapshot> consumer) {
     SlotQuery all = SlotQuery.of(Expr.of(true), "MyAddress");
     Set<DaemonAddress> addresses = new LinkedHashSet<>();
     if (query.direct()) {
@@ -110,15 +113,15 @@ public final class ClaimLister {
         return;
       }
     }
-    Map<DaemonAddress, List<ClaimStatus>> answers = askEach(List.copyOf(addresses));
+    Map<DaemonAddress, List<ClaimSnapshot>> answers = askEach(List.copyOf(addresses));
     addresses.forEach(startd -> answers.getOrDefault(startd, List.of()).forEach(consumer));
     if (answers.size() < addresses.size()) {
       fromCollector(pool, startd -> !answers.containsKey(startd), consumer);
     }
   }
 
-  private Map<DaemonAddress, List<ClaimStatus>> askEach(List<DaemonAddress> addresses) {
-    Map<DaemonAddress, List<ClaimStatus>> answers = new ConcurrentHashMap<>();
+  private Map<DaemonAddress, List<ClaimSnapshot>> askEach(List<DaemonAddress> addresses) {
+    Map<DaemonAddress, List<ClaimSnapshot>> answers = new ConcurrentHashMap<>();
     Deadline turn = deadline.half();
     Parallel.forEach(
         addresses,
@@ -139,7 +142,7 @@ public final class ClaimLister {
 
   /** A collector works the projection out for each slot, so one query does. */
   private void fromCollector(
-      Collectors pool, Predicate<DaemonAddress> wanted, Consumer<ClaimStatus> consumer) {
+      Collectors pool, Predicate<DaemonAddress> wanted, Consumer<ClaimSnapshot> consumer) {
     Expr projection =
         Expr.parse(
             "strcat("
@@ -158,13 +161,8 @@ public final class ClaimLister {
         });
   }
 
-  private static void read(ClassAd slot, DaemonAddress startd, Consumer<ClaimStatus> consumer) {
-    for (String name : ClaimSnapshot.codNames(slot)) {
-      ClaimSnapshot seen = ClaimSnapshot.ofCod(name, slot, startd);
-      if (seen != null) {
-        consumer.accept(seen.claim());
-      }
-    }
+  private static void read(ClassAd slot, DaemonAddress startd, Consumer<ClaimSnapshot> consumer) {
+    ClaimSnapshot.allOn(slot, startd).forEach(consumer);
   }
 
   private boolean isMine(ClaimStatus claim) {

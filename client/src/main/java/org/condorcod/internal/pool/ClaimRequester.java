@@ -12,6 +12,7 @@ import org.condorcod.id.ClaimId;
 import org.condorcod.internal.concurrent.BoundedCache;
 import org.condorcod.internal.locate.Located;
 import org.condorcod.internal.startd.CaCommand;
+import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.ClaimStatus;
 import org.condorcod.internal.startd.Grant;
 import org.condorcod.internal.startd.LostReply;
@@ -22,6 +23,8 @@ import org.condorcod.internal.wire.Deadline;
 
 /** Asks startds for claims, one claim at a time. Thread-safe. */
 public final class ClaimRequester {
+  private static final String NOT_DYNAMIC = "TARGET.DynamicSlot =!= true";
+
   private final StartdDirectory startds;
 
   /** The public ids of the claims that this client was granted lately. */
@@ -59,11 +62,22 @@ public final class ClaimRequester {
         && !deadline.expired();
   }
 
-  /** A claim on that startd. */
+  /**
+   * A claim on that startd, on a dynamic slot only if no other slot matches: a dynamic slot goes
+   * when its batch job ends, and takes its COD claims with it.
+   */
   public Grant requestFrom(Located where, RequestSpec request, Deadline deadline) {
     Expr wanted = request.constraint();
     Expr requirements = where.isAnySlot() ? wanted : wanted.and(where.slots());
-    return send(startds.client(where.address()), requirements, request.lease(), deadline);
+    StartdClient startd = startds.client(where.address());
+    try {
+      return send(startd, requirements.and(Expr.parse(NOT_DYNAMIC)), request.lease(), deadline);
+    } catch (CodException e) {
+      if (e.reason() != Reason.NO_MATCHING_SLOT) {
+        throw e;
+      }
+      return send(startd, requirements, request.lease(), deadline);
+    }
   }
 
   /** Sends one request, with exactly these requirements. */
@@ -118,7 +132,13 @@ public final class ClaimRequester {
   }
 
   private List<String> newClaimsSince(long sent, StartdClient startd, Deadline deadline) {
-    List<ClaimStatus> claims = ClaimLister.claimsOf(startd, Located.at(startd.address()), deadline);
+    List<ClaimStatus> claims = new ArrayList<>();
+    for (ClaimSnapshot seen :
+        ClaimLister.claimsOf(startd, Located.at(startd.address()), deadline)) {
+      if (!seen.isHelper()) {
+        claims.add(seen.claim());
+      }
+    }
     // The startd's times are in whole seconds.
     Duration oldest = Duration.ofNanos(System.nanoTime() - sent).plusSeconds(1);
     claims.removeIf(

@@ -18,7 +18,8 @@ import org.condorcod.internal.wire.Deadline;
 /** Which startds to ask for claims, best first. Each startd then picks its least used slot. */
 final class SlotRanking {
   /** A matching slot; {@code turn} counts the slots of its startd that came before it. */
-  private record Slot(Located startd, boolean local, long claims, boolean busy, int turn) {}
+  private record Slot(
+      Located startd, boolean local, long claims, boolean busy, boolean dynamic, int turn) {}
 
   private SlotRanking() {}
 
@@ -39,6 +40,9 @@ final class SlotRanking {
               + request.constraint()
               + "). Try them with `condor_status -constraint`.");
     }
+    if (!slots.stream().allMatch(Slot::dynamic)) {
+      slots.removeIf(Slot::dynamic);
+    }
     slots.sort(
         Comparator.comparing((Slot slot) -> !(count == 1 && slot.local()))
             .thenComparingLong(Slot::claims)
@@ -53,7 +57,7 @@ final class SlotRanking {
     List<Slot> slots = new ArrayList<>();
     Map<DaemonAddress, Slot> latest = new HashMap<>();
     startds.collectors(request.target()).stream(
-        SlotQuery.of(request.constraint(), "MyAddress Machine State NumCODClaims"),
+        SlotQuery.of(request.constraint(), "MyAddress Machine State NumCODClaims DynamicSlot"),
         deadline,
         ad -> {
           DaemonAddress address = Located.addressOf(ad);
@@ -64,6 +68,7 @@ final class SlotRanking {
                   startds.isLocal(ad.string("Machine").orElse("")),
                   ad.integer("NumCODClaims").orElse(0),
                   ad.string("State").orElse("").equals("Claimed"),
+                  ad.bool("DynamicSlot").orElse(false),
                   before == null ? 0 : before.turn() + 1);
           latest.put(address, slot);
           slots.add(slot);

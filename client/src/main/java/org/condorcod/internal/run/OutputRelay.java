@@ -1,72 +1,117 @@
 package org.condorcod.internal.run;
 
-import java.time.Duration;
-import java.util.List;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.condorcod.internal.concurrent.Interrupts;
-import org.condorcod.internal.wire.Deadline;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Copies a job's output. It writes on a thread of its own, because no interrupt ends a write to a
- * pipe that nobody reads, and the claim must be released all the same.
+ * Writes one stream of a job to the user's. It writes on another thread, because no interrupt ends
+ * a write to a pipe that nobody reads, and other jobs must go on meanwhile.
  */
-final class OutputRelay implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
+final class OutputRelay {
+  private static final int LONGEST_LINE = 1 << 16;
 
-  private final List<FileTail> tails;
-  private final boolean wholeLines;
-  private final ExecutorService writer =
-      Executors.newSingleThreadExecutor(
-          work -> {
-            Thread thread = new Thread(work, "condor-cod-relay");
-            thread.setDaemon(true);
-            return thread;
-          });
+  /** The copies of a program share their streams, so a stalled one would take a thread for each. */
+  private static final int MOST_WRITES = 4;
 
-  OutputRelay(Spool spool, ProgramSpec program, boolean wholeLines) {
-    this.wholeLines = wholeLines;
-    tails =
-        List.of(
-            new FileTail(spool.file("out"), program.out()),
-            new FileTail(spool.file("err"), program.err()));
+  /** A write that is waited for needs no further thread. Only a stalled one takes longer. */
+  private static final long PROMPT_MILLIS = 100;
+
+  private final OutputStream out;
+  private final RunPlan plan;
+  private final RunThreads threads;
+  private CompletableFuture<Void> write = CompletableFuture.completedFuture(null);
+  private byte[] unfinishedLine = new byte[0];
+  private boolean inLine;
+  private volatile boolean discarding;
+  private volatile @Nullable CodException failure;
+
+  OutputRelay(OutputStream out, RunPlan plan, RunThreads threads) {
+    this.out = out;
+    this.plan = plan;
+    this.threads = threads;
   }
 
-  /** Copies what has come so far. */
-  void copy() {
-    await(() -> tails.forEach(tail -> tail.copy(wholeLines)), Deadline.never());
+  /** Whether it can take more. */
+  boolean isReady() {
+    return discarding || (write.isDone() && plan.writes.get() < MOST_WRITES);
   }
 
-  /** Copies the rest. After an interrupt, a stalled reader is not waited for long. */
+  /** Whether all that it was given has been written. */
+  boolean isIdle() {
+    return discarding || write.isDone();
+  }
+
+  /** Where several copies share the stream, this holds back an unfinished line. */
+  void accept(byte[] bytes) {
+    if (!plan.hasManyCopies()) {
+      write(bytes);
+      return;
+    }
+    byte[] all = Arrays.copyOf(unfinishedLine, unfinishedLine.length + bytes.length);
+    System.arraycopy(bytes, 0, all, unfinishedLine.length, bytes.length);
+    int end = all.length;
+    while (end > 0 && all[end - 1] != '\n') {
+      end--;
+    }
+    end = all.length - end >= LONGEST_LINE ? all.length : end;
+    unfinishedLine = Arrays.copyOfRange(all, end, all.length);
+    inLine = all.length == 0 ? inLine : all[all.length - 1] != '\n';
+    write(Arrays.copyOf(all, end));
+  }
+
+  /** Ends an unfinished line, so that another copy's output does not join it. */
   void finish() {
-    boolean interrupted = Thread.interrupted();
-    try {
-      await(
-          () -> tails.forEach(tail -> tail.finish(wholeLines)),
-          interrupted ? Deadline.after(PATIENCE) : Deadline.never());
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+    if (inLine) {
+      accept(new byte[] {'\n'});
     }
   }
 
-  private void await(Runnable work, Deadline deadline) {
+  /** Gives up on a stream that nobody reads. */
+  void discard() {
+    discarding = true;
+  }
+
+  Optional<CodException> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  private void write(byte[] bytes) {
+    if (discarding || bytes.length == 0) {
+      return;
+    }
+    plan.writes.incrementAndGet();
+    write = write.thenRunAsync(() -> writeNow(bytes), threads::runBlocking);
     try {
-      writer.submit(work).get(deadline.remaining().toMillis(), TimeUnit.MILLISECONDS);
-    } catch (InterruptedException | TimeoutException e) {
+      write.get(PROMPT_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw Interrupts.cancelled();
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+    } catch (ExecutionException | TimeoutException ignored) {
+      // writeNow records a failure, and isReady() tells when a slow write has ended.
     }
   }
 
-  @Override
-  public void close() {
-    writer.shutdownNow();
+  private void writeNow(byte[] bytes) {
+    try {
+      synchronized (out) {
+        out.write(bytes);
+        out.flush();
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      failure =
+          new CodException(
+              Reason.FILE_ERROR, "Cannot relay the job's output: " + e.getMessage(), e);
+      discarding = true;
+    } finally {
+      plan.writes.decrementAndGet();
+    }
   }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.condorcod.ClaimKind;
+import org.condorcod.ClaimState;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
@@ -21,7 +22,7 @@ public final class ClaimLocator {
 
   private static final String SLOT_ATTRIBUTES =
       "Name MyCurrentTime CondorVersion OpSys PublicClaimId State Activity EnteredCurrentActivity"
-          + " RemoteUser JobId "
+          + " RemoteUser JobId DynamicSlot MyAddress CODClaims "
           + ClaimSnapshot.JOB_CONTROL_ATTRIBUTE;
 
   private final StartdDirectory startds;
@@ -31,6 +32,7 @@ public final class ClaimLocator {
   private volatile @Nullable StartdClient startd;
   private volatile @Nullable ClaimKind kind;
   private volatile boolean untouched;
+  private volatile boolean startdControlsJobs;
 
   public ClaimLocator(StartdDirectory startds, ClaimId id, @Nullable TargetSpec target) {
     this.startds = startds;
@@ -63,6 +65,11 @@ public final class ClaimLocator {
 
   public void markActivated() {
     untouched = false;
+  }
+
+  /** Whether the claim is known to be on a startd that says that it controls its jobs. */
+  public boolean needsNoWatchdog() {
+    return startdControlsJobs;
   }
 
   /** Whether the startd has shown this to be a COD claim's id, spelled as it should be. */
@@ -98,6 +105,8 @@ public final class ClaimLocator {
     if (seen.isPresent()) {
       id = seen.get().claim().id().isPublic() ? id : seen.get().claim().id();
       kind = seen.get().kind();
+      startdControlsJobs =
+          seen.get().slot().bool(ClaimSnapshot.JOB_CONTROL_ATTRIBUTE).orElse(false);
     }
     return seen;
   }
@@ -122,15 +131,7 @@ public final class ClaimLocator {
 
   /** Whether the claim has a job. One hang-up among many polls is no reason to give up. */
   public boolean hasJob(Deadline deadline) {
-    Optional<ClaimSnapshot> seen;
-    try {
-      seen = query(deadline);
-    } catch (CodException e) {
-      if (e.reason() != Reason.CONNECTION_LOST) {
-        throw e;
-      }
-      seen = query(deadline);
-    }
+    Optional<ClaimSnapshot> seen = StartdClient.withOneRetry(() -> query(deadline));
     return seen.isPresent() && seen.get().claim().hasJob();
   }
 
@@ -155,10 +156,27 @@ public final class ClaimLocator {
         seen = ClaimSnapshot.ofBatch(id, slot, where.address());
       }
       if (seen != null && isSameClaim(seen.claim().id())) {
-        return Optional.of(seen);
+        return mayHaveStandIn(seen) ? withStandIns(seen, where, deadline) : Optional.of(seen);
       }
     }
     return Optional.empty();
+  }
+
+  private static boolean mayHaveStandIn(ClaimSnapshot seen) {
+    return seen.kind() == ClaimKind.COD
+        && seen.state() == ClaimState.SUSPENDED
+        && ClaimSnapshot.codNames(seen.slot()).size() > 1;
+  }
+
+  /** Asks for the slot's whole ad, which shows the claim and its stand-ins at one moment. */
+  private static Optional<ClaimSnapshot> withStandIns(
+      ClaimSnapshot seen, StartdClient where, Deadline deadline) {
+    ClaimId wanted = seen.claim().id();
+    Expr holdsIt = Expr.parse("COD" + wanted.sequence() + "_ClaimId =!= undefined");
+    return where.slots(SlotQuery.of(holdsIt, ""), deadline).stream()
+        .flatMap(slot -> ClaimSnapshot.allOn(slot, where.address()).stream())
+        .filter(each -> each.claim().id().equals(wanted))
+        .findFirst();
   }
 
   private static boolean isClaimed(ClassAd slot) {

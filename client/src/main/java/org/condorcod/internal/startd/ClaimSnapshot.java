@@ -3,7 +3,9 @@ package org.condorcod.internal.startd;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.StringTokenizer;
 import org.condorcod.ClaimKind;
@@ -15,8 +17,20 @@ import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.text.Log;
 import org.jspecify.annotations.Nullable;
 
-/** A claim, as read from its slot's ad (claim.cpp, {@code publishCOD}). */
-public record ClaimSnapshot(ClaimStatus claim, ClaimKind kind, ClassAd slot) {
+/**
+ * A claim, as read from its slot's ad (claim.cpp, {@code publishCOD}).
+ *
+ * @param claim has the true state of the job
+ * @param startdState the state that the startd shows, which can differ
+ * @param standIns the claims of the stand-in jobs that keep this job's slot for it
+ */
+public record ClaimSnapshot(
+    ClaimStatus claim,
+    ClaimState startdState,
+    ClaimKind kind,
+    String label,
+    List<ClaimId> standIns,
+    ClassAd slot) {
   private static final Log LOG = Log.of(ClaimSnapshot.class);
 
   /** The attributes of a slot that every snapshot needs. */
@@ -25,12 +39,20 @@ public record ClaimSnapshot(ClaimStatus claim, ClaimKind kind, ClassAd slot) {
   /** By which the stub, or a fixed build through STARTD_ATTRS, says that it controls its jobs. */
   public static final String JOB_CONTROL_ATTRIBUTE = "CODJobControlWorks";
 
+  private static final List<String> CLAIM_ATTRIBUTES =
+      List.of(
+          "ClaimId",
+          "ClaimState",
+          "EnteredCurrentState",
+          "RemoteUser",
+          "JobId",
+          "JobKeyword",
+          ClaimLabel.ATTRIBUTE);
+
   /** The attributes that describe the COD claim of that name, such as {@code COD3}. */
   public static String attributesOf(String name) {
     StringBuilder names = new StringBuilder();
-    for (String suffix :
-        List.of(
-            "ClaimId", "ClaimState", "EnteredCurrentState", "RemoteUser", "JobId", "JobKeyword")) {
+    for (String suffix : CLAIM_ATTRIBUTES) {
       names.append(' ').append(name).append('_').append(suffix);
     }
     return names.toString();
@@ -45,8 +67,41 @@ public record ClaimSnapshot(ClaimStatus claim, ClaimKind kind, ClassAd slot) {
     return names;
   }
 
-  /** The COD claim of that name, if the ad describes it. */
-  public static @Nullable ClaimSnapshot ofCod(String name, ClassAd slot, DaemonAddress startd) {
+  /** Each COD claim that the ad describes. */
+  public static List<ClaimSnapshot> allOn(ClassAd slot, DaemonAddress startd) {
+    List<ClaimSnapshot> claims = new ArrayList<>();
+    Map<String, List<ClaimStatus>> runningHelpers = new HashMap<>();
+    for (String name : codNames(slot)) {
+      ClaimSnapshot seen = ofCod(name, slot, startd);
+      if (seen != null) {
+        claims.add(seen);
+        if (seen.isHelper() && seen.startdState == ClaimState.RUNNING) {
+          runningHelpers.computeIfAbsent(seen.label, label -> new ArrayList<>()).add(seen.claim);
+        }
+      }
+    }
+    claims.replaceAll(
+        seen ->
+            seen.withStandIns(
+                runningHelpers.getOrDefault(ClaimLabel.standInFor(seen.claim.id()), List.of())));
+    return claims;
+  }
+
+  /** A job that the startd shows as Suspended is running if its owner has a stand-in for it. */
+  private ClaimSnapshot withStandIns(List<ClaimStatus> candidates) {
+    ClaimStatus resumed = claim;
+    List<ClaimId> ids = new ArrayList<>();
+    for (ClaimStatus standIn : candidates) {
+      if (startdState == ClaimState.SUSPENDED && standIn.owner().equals(claim.owner())) {
+        resumed = claim.runningLike(standIn);
+        ids.add(standIn.id());
+      }
+    }
+    return ids.isEmpty() ? this : new ClaimSnapshot(resumed, startdState, kind, label, ids, slot);
+  }
+
+  /** The COD claim of that name, if the ad describes it. It does not look for stand-ins. */
+  static @Nullable ClaimSnapshot ofCod(String name, ClassAd slot, DaemonAddress startd) {
     String text = slot.string(name + "_ClaimId").orElse(null);
     if (text == null) {
       return null;
@@ -58,23 +113,27 @@ public record ClaimSnapshot(ClaimStatus claim, ClaimKind kind, ClassAd slot) {
       LOG.warn("Skipping claim " + name + " of " + startd + ": " + e.getMessage());
       return null;
     }
+    ClaimState shown = ClaimStatus.stateNamed(slot.string(name + "_ClaimState").orElse(""));
     Instant since = time(slot, name + "_EnteredCurrentState");
+    Optional<ClaimStatus.ActiveJob> job =
+        slot.string(name + "_JobId")
+            .map(jobId -> new ClaimStatus.ActiveJob(jobId, slot.string(name + "_JobKeyword")));
     var claim =
         new ClaimStatus(
             id,
             startd,
             slot.string("Name").orElse(""),
             UserNames.withoutDomain(slot.string(name + "_RemoteUser").orElse("")),
-            ClaimStatus.stateNamed(slot.string(name + "_ClaimState").orElse("")),
+            shown == ClaimState.IDLE && job.isPresent() ? ClaimState.RUNNING : shown,
             since,
             age(slot, since),
-            slot.string(name + "_JobId")
-                .map(job -> new ClaimStatus.ActiveJob(job, slot.string(name + "_JobKeyword"))));
-    return new ClaimSnapshot(claim, ClaimKind.COD, slot);
+            job);
+    String label = slot.string(name + "_" + ClaimLabel.ATTRIBUTE).orElse("");
+    return new ClaimSnapshot(claim, shown, ClaimKind.COD, label, List.of(), slot);
   }
 
   /** The slot's batch claim, whose state is the slot's Activity. */
-  public static ClaimSnapshot ofBatch(ClaimId id, ClassAd slot, DaemonAddress startd) {
+  static ClaimSnapshot ofBatch(ClaimId id, ClassAd slot, DaemonAddress startd) {
     String activity = slot.string("Activity").orElse("");
     boolean busy = activity.equals("Busy") || activity.equals("Retiring");
     ClaimState state = busy ? ClaimState.RUNNING : ClaimStatus.stateNamed(activity);
@@ -90,7 +149,7 @@ public record ClaimSnapshot(ClaimStatus claim, ClaimKind kind, ClassAd slot) {
             since,
             age(slot, since),
             state == ClaimState.IDLE ? Optional.empty() : Optional.of(job));
-    return new ClaimSnapshot(claim, ClaimKind.BATCH, slot);
+    return new ClaimSnapshot(claim, state, ClaimKind.BATCH, "", List.of(), slot);
   }
 
   private static Duration age(ClassAd slot, Instant since) {
@@ -104,11 +163,37 @@ public record ClaimSnapshot(ClaimStatus claim, ClaimKind kind, ClassAd slot) {
     return plausible ? Instant.ofEpochSecond(seconds) : Instant.now();
   }
 
+  /** The true state of the job. */
   public ClaimState state() {
     return claim.state();
   }
 
+  /** Whether a plain resume has made the startd call this claim Idle while its job lives. */
+  public boolean isFalselyIdle() {
+    return startdState == ClaimState.IDLE && claim.hasJob();
+  }
+
+  /** Whether this is one of our second claims, which users are not shown. */
+  public boolean isHelper() {
+    return label.startsWith(ClaimLabel.HELPER);
+  }
+
+  public boolean isOnDynamicSlot() {
+    return slot.bool("DynamicSlot").orElse(false);
+  }
+
   public CondorVersion version() {
     return CondorVersion.parse(slot.string("CondorVersion").orElse(""));
+  }
+
+  /** Names this run of the startd, for what is remembered about it. */
+  public String startdRun() {
+    return claim.startd() + "#" + claim.id().birthdate().getEpochSecond();
+  }
+
+  /** The slot's ad holds other claims' keys, and is left out. */
+  @Override
+  public String toString() {
+    return claim.toString();
   }
 }

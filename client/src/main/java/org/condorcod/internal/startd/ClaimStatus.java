@@ -40,11 +40,6 @@ public record ClaimStatus(
     return job.isPresent() || (state != ClaimState.IDLE && state != ClaimState.GONE);
   }
 
-  /** Whether a plain resume has made the startd call this claim Idle while its job lives. */
-  public boolean isFalselyIdle() {
-    return job.isPresent() && state == ClaimState.IDLE;
-  }
-
   /** Whether the job has been told to end, and has not ended yet. */
   public boolean isEnding() {
     return state == ClaimState.VACATING || state == ClaimState.KILLING;
@@ -52,6 +47,12 @@ public record ClaimStatus(
 
   public ClaimStatus withState(ClaimState other) {
     return new ClaimStatus(id, startd, slot, owner, other, since, age, job);
+  }
+
+  /** This claim, running since the other one started. */
+  ClaimStatus runningLike(ClaimStatus other) {
+    return new ClaimStatus(
+        id, startd, slot, owner, ClaimState.RUNNING, other.since, other.age, job);
   }
 
   public ClaimStatus withJob(Optional<ActiveJob> other) {

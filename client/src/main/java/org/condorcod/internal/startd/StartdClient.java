@@ -3,7 +3,9 @@ package org.condorcod.internal.startd;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
@@ -13,6 +15,7 @@ import org.condorcod.internal.locate.SlotQuery;
 import org.condorcod.internal.security.Connection;
 import org.condorcod.internal.security.Connector;
 import org.condorcod.internal.text.Log;
+import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +55,89 @@ public record StartdClient(Connector connector, DaemonAddress address, @Nullable
     } catch (CodException e) {
       throw here(e);
     }
+  }
+
+  /** A setting of the startd's configuration, if it is defined and we may see it. */
+  public Optional<String> setting(String name, Deadline deadline) {
+    Supplier<Optional<String>> query =
+        () -> {
+          try (Connection connection =
+              ask(Command.DC_CONFIG_VAL, c -> c.putString(name), deadline)) {
+            String value = connection.channel().getString().strip();
+            connection.channel().finishMessage();
+            return Optional.of(value).filter(text -> !text.isEmpty());
+          }
+        };
+    try {
+      return withOneRetry(query);
+    } catch (CodException e) {
+      if (e.reason() == Reason.NOT_AUTHORIZED) {
+        return Optional.empty();
+      }
+      throw here(e);
+    }
+  }
+
+  /** How many processes the startd has started, by its statistics. */
+  public long processCount(Deadline deadline) {
+    String counter = "DCCreate_ProcessTot";
+    ClassAd query =
+        ClassAd.builder()
+            .set("MyType", "Query")
+            .set("TargetType", "Machine")
+            .set("Requirements", true)
+            .set("Projection", counter)
+            .set("LimitResults", 1)
+            .set("STATISTICS_TO_PUBLISH", "DC:2")
+            .build();
+    return withOneRetry(
+        () -> {
+          try (Connection connection =
+              ask(Command.QUERY_STARTD_ADS, c -> c.putAd(query), deadline)) {
+            long count = 0;
+            while (connection.channel().getInt() != 0) {
+              count = Math.max(count, connection.channel().getAd().integer(counter).orElse(0));
+            }
+            return count;
+          }
+        });
+  }
+
+  /** Sends a request that changes nothing, and so has no outcome to be in doubt about. */
+  public static Connection harmless(Supplier<Connection> request) {
+    try {
+      return request.get();
+    } catch (CodException e) {
+      throw e.reason() == Reason.OUTCOME_UNKNOWN && e.getCause() instanceof CodException cause
+          ? cause
+          : e;
+    }
+  }
+
+  /** Runs a query, and runs it once more after a hang-up. */
+  static <T> T withOneRetry(Supplier<T> query) {
+    try {
+      return query.get();
+    } catch (CodException e) {
+      if (e.reason() != Reason.CONNECTION_LOST) {
+        throw e;
+      }
+      return query.get();
+    }
+  }
+
+  private Connection ask(Command command, Consumer<Channel> request, Deadline deadline) {
+    return harmless(
+        () ->
+            connector.send(
+                address,
+                command,
+                session,
+                deadline,
+                (channel, peer) -> {
+                  request.accept(channel);
+                  channel.endMessage();
+                }));
   }
 
   /** Sends the command, and returns the reply if that says Success. */

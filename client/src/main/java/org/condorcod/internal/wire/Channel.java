@@ -2,7 +2,9 @@ package org.condorcod.internal.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
@@ -216,6 +218,29 @@ public final class Channel implements AutoCloseable {
     }
     return bytes;
   }
+
+  /**
+   * Reads bytes that the peer sent between two messages, with no frame around them. That is how a
+   * file travels under the ciphers other than AES (reli_sock.cpp).
+   */
+  public byte[] getUnframed(int count) {
+    byte[] bytes = in.readUnframed(count, deadline);
+    if (encrypted && decryptor != null) {
+      decryptor.apply(bytes, 0, count);
+    }
+    return bytes;
+  }
+
+  /** Gives up the socket to another protocol, with the bytes that had been read ahead. */
+  public Handover handOver() {
+    if (!(transport instanceof SocketTransport socket)) {
+      throw new IllegalStateException("Only a socket can be handed over.");
+    }
+    return new Handover(socket.socket(), new ByteArrayInputStream(in.takeBuffered()));
+  }
+
+  /** A connected socket, and the bytes that come before whatever is read from it. */
+  public record Handover(SocketChannel socket, InputStream unread) {}
 
   /** Reads an ad. */
   public ClassAd getAd() {

@@ -60,6 +60,16 @@ final class FrameReader {
     return bytes;
   }
 
+  byte[] readUnframed(int count, Deadline deadline) {
+    return receive(NOTHING, count, deadline);
+  }
+
+  byte[] takeBuffered() {
+    byte[] bytes = Arrays.copyOfRange(buffer, bufferStart, bufferEnd);
+    bufferStart = bufferEnd;
+    return bytes;
+  }
+
   /** The message's next byte, which stays unread. */
   byte peek(Deadline deadline) {
     demandByte(deadline);

@@ -40,6 +40,10 @@ public final class SocketTransport implements Transport {
     }
   }
 
+  SocketChannel socket() {
+    return socket;
+  }
+
   @Override
   public int read(byte[] into, int offset, int length, Deadline deadline) {
     while (!deadline.expired()) {

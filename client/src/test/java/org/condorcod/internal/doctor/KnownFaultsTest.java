@@ -2,16 +2,12 @@ package org.condorcod.internal.doctor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
-import org.condorcod.ClaimState;
 import org.condorcod.Finding;
 import org.condorcod.Finding.Level;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.id.ClaimId;
-import org.condorcod.internal.startd.ClaimStatus;
+import org.condorcod.internal.startd.ClaimSnapshot;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -37,19 +33,16 @@ class KnownFaultsTest {
   @Test
   void namesAClaimThatIsFalselyIdle() {
     ClaimId id = ClaimId.parse("<192.0.2.7:9618>#1700000000#3#00ff");
-    var job = Optional.of(new ClaimStatus.ActiveJob("1.0", Optional.empty()));
-    var claim =
-        new ClaimStatus(
-            id,
-            id.address(),
-            "slot1",
-            "coduser",
-            ClaimState.IDLE,
-            Instant.EPOCH,
-            Duration.ZERO,
-            job);
+    ClassAd ad =
+        ClassAd.builder()
+            .set("CODClaims", "COD3")
+            .set("COD3_ClaimId", id.reveal())
+            .set("COD3_ClaimState", "Idle")
+            .set("COD3_JobId", "1.0")
+            .build();
+    List<ClaimSnapshot> claims = ClaimSnapshot.allOn(ad, id.address());
 
-    assertThat(new KnownFaults(slot("23.9.6", "A = 1"), List.of(claim), true).findings())
+    assertThat(new KnownFaults(slot("23.9.6", "A = 1"), claims, true).findings())
         .last()
         .extracting(Finding::found)
         .asString()

@@ -1,0 +1,111 @@
+package org.condorcod.internal.control;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.condorcod.Job;
+import org.condorcod.classad.ClassAd;
+import org.condorcod.classad.Expr;
+import org.condorcod.id.ClaimId;
+import org.condorcod.internal.helper.Script;
+import org.condorcod.internal.startd.ClaimLabel;
+import org.condorcod.internal.startd.ClaimSnapshot;
+import org.condorcod.internal.text.Log;
+
+/**
+ * The process that runs beside a job, and kills it when its lease has run out or its dynamic slot
+ * has gone. See {@code watchdog.sh}.
+ *
+ * @param lease empty if the watchdog is not to keep one
+ */
+public record Watchdog(ClaimSnapshot claim, Optional<Duration> lease) {
+  private static final Log LOG = Log.of(Watchdog.class);
+
+  /** Starts the watchdog as an orphan, and then becomes the job, which keeps its process id. */
+  private static final String LAUNCHER =
+      "(cd /; PATH=/usr/bin:/bin; $(command -v setsid) /bin/sh -c \"$1\" \"condor_cod-watchdog:$2:\" \"$3\""
+          + " $$ \"$4\" \"$5\" \"$6\" signals </dev/null >/dev/null 2>&1 &); shift 6; exec \"$@\"";
+
+  private static final long MOST_EXTRA_SECONDS = 30;
+  private static final long JAVA_UNIVERSE = 10;
+
+  /** Whether there is anything to watch. */
+  public boolean isNeeded() {
+    return lease.isPresent() || watchesSlot();
+  }
+
+  /**
+   * The key, the script, the claim's number, the seconds and the startd, as the scripts take them.
+   */
+  public List<String> arguments() {
+    ClaimId id = claim.claim().id();
+    String startd = claim.slot().string("MyAddress").orElse(claim.claim().startd().toString());
+    return List.of(
+        Script.keyOf(id),
+        Script.text("watchdog.sh"),
+        Long.toString(id.sequence()),
+        Long.toString(lease.map(Watchdog::secondsAllowed).orElse(0L)),
+        watchesSlot() ? startd : "-");
+  }
+
+  /**
+   * Labels the job, so that any process that renews the claim knows whether to tell the watchdog.
+   */
+  public Job.Builder label(Job.Builder job) {
+    if (lease.isPresent()) {
+      job.set(ClaimLabel.ATTRIBUTE, Expr.of(ClaimLabel.LEASE));
+    } else if (claim.label().equals(ClaimLabel.LEASE)) {
+      job.set(ClaimLabel.ATTRIBUTE, Expr.of(""));
+    }
+    return job;
+  }
+
+  /** The user's job with this watchdog beside it; or as it is, if we cannot know its command. */
+  public Job addTo(Job job) {
+    if (!isNeeded() || job.keyword().isPresent()) {
+      return job;
+    }
+    ClassAd ad = job.ad();
+    boolean plain =
+        Stream.of("Cmd", "Arguments", "Args", "Environment", "Env")
+            .allMatch(name -> !ad.has(name) || ad.string(name).isPresent());
+    if (!plain || ad.integer("JobUniverse").orElse(0) == JAVA_UNIVERSE) {
+      LOG.warn(
+          "This job will not be ended when its claim goes: it is a Java universe job, or its"
+              + " command is an expression. Release the claim to end it.");
+      return job;
+    }
+    List<String> command = new ArrayList<>(List.of("-c", LAUNCHER, "condor_cod", Script.BOOTSTRAP));
+    command.addAll(arguments());
+    Map<String, String> environment = new LinkedHashMap<>(job.environment());
+    List<String> reserved = ShellVariables.takeReserved(environment);
+    String executable = ad.string("Cmd").orElseThrow();
+    if (!reserved.isEmpty()) {
+      command.add("/usr/bin/env");
+      command.addAll(reserved);
+      // To env, a word with "=" is a variable.
+      command.addAll(executable.contains("=") ? List.of("/usr/bin/nice", "-n", "0") : List.of());
+    }
+    command.add(executable.startsWith("/") ? executable : "./" + executable);
+    command.addAll(job.arguments());
+    ClassAd rest = ad.toBuilder().remove("Environment").remove("Env").build();
+    return label(Job.builder().setAll(rest))
+        .set("Cmd", Expr.of("/bin/sh"))
+        .arguments(command)
+        .environment(environment)
+        .build();
+  }
+
+  private boolean watchesSlot() {
+    return claim.isOnDynamicSlot() && !JobControlCheck.isEvident(claim);
+  }
+
+  /** A renewal reaches the watchdog some time after it reaches the startd. */
+  private static long secondsAllowed(Duration lease) {
+    return lease.toSeconds() + 1 + Math.min(MOST_EXTRA_SECONDS, lease.toSeconds() / 20);
+  }
+}

@@ -1,0 +1,228 @@
+package org.condorcod.internal.helper;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.condorcod.Job;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.startd.StartdClient;
+import org.condorcod.internal.starter.Announcement;
+import org.condorcod.internal.starter.StarterAddresses;
+import org.condorcod.internal.starter.StarterClient;
+import org.condorcod.internal.starter.StarterFinder;
+import org.condorcod.internal.text.Log;
+import org.condorcod.internal.wire.Deadline;
+
+/**
+ * The channel to a job: starts our scripts, hears their answers, and finds their starters. Callers
+ * need not know whether that goes through a starter or by claim states. Thread-safe.
+ */
+public final class HelperJobs {
+  /** How a helper job shows in a process listing. */
+  public static final String TITLE = "condor_cod-helper";
+
+  /** Why a helper job may fail to reach a job. */
+  public static final String OUT_OF_REACH =
+      "the job's processes are hidden from other jobs (by hidepid, a PID namespace or a container),"
+          + " or belong to another account";
+
+  /** Why a helper job may end with no answer. */
+  public static final String NO_SHELL = "/bin/sh does not run there as a job; see its StarterLog";
+
+  private static final Log LOG = Log.of(HelperJobs.class);
+
+  private final HelperClaims claims;
+  private final StarterAddresses addresses;
+  private final StarterFinder finder = new StarterFinder();
+
+  public HelperJobs(HelperClaims claims, StarterAddresses addresses) {
+    this.claims = claims;
+    this.addresses = addresses;
+  }
+
+  public HelperClaims claims() {
+    return claims;
+  }
+
+  /** Runs a job that gives no answer, on a claim of its own, to its end. */
+  public void run(HelperSite site, Job job, Deadline deadline) {
+    claims.with(
+        site,
+        deadline,
+        (helper, within) -> {
+          helper.run(job, within);
+          return true;
+        });
+  }
+
+  /**
+   * Starts a script that answers yes or no, and returns the answer. Any other answer is a failure.
+   *
+   * @param script makes the job, given the name of its folder
+   */
+  public boolean ask(
+      HelperSite site,
+      HelperClaim helper,
+      Function<String, Job.Builder> script,
+      Deadline deadline) {
+    String folder = Script.newFolder();
+    Optional<Announcement> said = startAndListen(site, helper, folder, script, deadline);
+    if (said.isPresent()) {
+      return isYes(site, said.get().word());
+    }
+    long bits = new StateBits(claims, site, folder, deadline).read("answer", 2);
+    helper.expectEnd();
+    return isYes(site, bits == 1 ? "yes" : bits == 2 ? "no" : "failed");
+  }
+
+  /**
+   * Starts a job that announces itself, on the site's own claim, and finds its starter. Empty if
+   * the starter cannot be reached or serves no files, or if the job has ended.
+   */
+  public Optional<StarterFinder.Found> startAndFind(
+      HelperSite site,
+      String folder,
+      Runnable activation,
+      BooleanSupplier isAlive,
+      Deadline deadline) {
+    StartdClient startd = site.startd();
+    String slot = site.claim().claim().slot();
+    long before = addresses.processCount(startd, deadline);
+    activation.run();
+    List<DaemonAddress> guesses = addresses.guess(startd, site.claim(), slot, before, deadline);
+    Optional<StarterFinder.Found> found =
+        finder.find(startd, site.claim(), guesses, folder, isAlive, deadline);
+    if (found.isPresent() || startersRefuse(site) || !isAlive.getAsBoolean()) {
+      return found;
+    }
+    try {
+      var bits = new StateBits(claims, site, folder, deadline);
+      return addresses
+          .compose(startd, site.claim(), slot, before, bits::ofAddress, deadline)
+          .flatMap(at -> finder.find(startd, site.claim(), List.of(at), folder, isAlive, deadline));
+    } catch (CodException e) {
+      if (e.reason() != Reason.JOB_CONTROL_FAILED) {
+        throw e;
+      }
+      LOG.debug(e::getMessage);
+      return Optional.empty();
+    }
+  }
+
+  /** Whether it is worth starting a job whose starter we then have to find and read from. */
+  public boolean mayReachStarters(HelperSite site, Deadline deadline) {
+    if (startersRefuse(site)) {
+      return false;
+    }
+    // With no helper jobs, nothing could end a job that waits for us in vain.
+    return site.obstacle().isEmpty()
+        || (site.startd().address().sharedPortId().isPresent()
+            && !site.startd()
+                .setting("ENABLE_PEEK_JOB", deadline)
+                .orElse("")
+                .equalsIgnoreCase("false"));
+  }
+
+  /** The starter of the site's job, whoever started that. A helper job finds it. */
+  public StarterClient starterOf(HelperSite site, Deadline deadline) {
+    StartdClient startd = site.startd();
+    String log = startd.setting("STARTER_LOG", deadline).orElse("") + ".cod";
+    Optional<DaemonAddress> address =
+        claims.with(site, deadline, (helper, within) -> askForStarter(site, helper, log, within));
+    return new StarterClient(
+        startd.connector(),
+        address.orElseThrow(
+            () ->
+                startd.failure(
+                    Reason.UNSUPPORTED,
+                    "Cannot find the address of the job's starter. The job's account must be able"
+                        + " to see the starter's process; and, without a shared port, to read "
+                        + log
+                        + " on the execute machine.")));
+  }
+
+  private Optional<DaemonAddress> askForStarter(
+      HelperSite site, HelperClaim helper, String log, Deadline deadline) {
+    String folder = Script.newFolder();
+    Function<String, Job.Builder> script =
+        name ->
+            Script.job(
+                    "find-starter.sh",
+                    TITLE,
+                    name,
+                    helper.id().sequence(),
+                    site.id().sequence(),
+                    log)
+                .userLog(".cod-own-log");
+    Optional<Announcement> said = startAndListen(site, helper, folder, script, deadline);
+    if (said.isPresent()) {
+      return said.filter(answer -> answer.word().equals("yes"))
+          .flatMap(answer -> addresses.translate(site.startd().address(), answer.detail()));
+    }
+    var bits = new StateBits(claims, site, folder, deadline);
+    boolean found = bits.read("found", 2) == 1;
+    String slot = site.claim().claim().slot();
+    Optional<DaemonAddress> address =
+        found
+            ? addresses.compose(site.startd(), site.claim(), slot, -1, bits::ofAddress, deadline)
+            : Optional.empty();
+    run(site, Script.job("deliver.sh", TITLE, folder, "flag", "seen").build(), deadline);
+    helper.expectEnd();
+    return address;
+  }
+
+  /** The helper's announcement, if its starter serves it. Otherwise the helper is still waiting. */
+  private Optional<Announcement> startAndListen(
+      HelperSite site,
+      HelperClaim helper,
+      String folder,
+      Function<String, Job.Builder> script,
+      Deadline deadline) {
+    StartdClient startd = site.startd();
+    long before = startersRefuse(site) ? 0 : addresses.processCount(startd, deadline);
+    helper.start(Script.serving(script.apply(folder), folder, List.of("seen")).build(), deadline);
+    List<DaemonAddress> guesses =
+        startersRefuse(site)
+            ? List.of()
+            : addresses.guess(startd, site.claim(), helper.slot(), before, deadline);
+    StarterFinder.Found found =
+        finder
+            .find(startd, site.claim(), guesses, folder, () -> helper.hasJob(deadline), deadline)
+            .orElse(null);
+    if (found != null) {
+      dismiss(helper, found, deadline);
+      return Optional.of(found.announcement());
+    } else if (!helper.hasJob(deadline)) {
+      throw site.cannotHelp(NO_SHELL);
+    }
+    return Optional.empty();
+  }
+
+  /** Tells the helper that its answer has been read. If that fails, its claim is dropped later. */
+  private static void dismiss(HelperClaim helper, StarterFinder.Found found, Deadline deadline) {
+    try {
+      if (found.announcement().readsRaiseFlags()) {
+        helper.expectEnd();
+        found.starter().read(found.announcement().folder() + "/seen", 0, 8, deadline.half());
+      }
+    } catch (CodException e) {
+      LOG.debug(() -> "Cannot dismiss a helper job: " + e.getMessage());
+    } finally {
+      found.starter().forget();
+    }
+  }
+
+  private boolean startersRefuse(HelperSite site) {
+    return finder.isRefusedAt(site.claim());
+  }
+
+  private static boolean isYes(HelperSite site, String word) {
+    if (!word.equals("yes") && !word.equals("no")) {
+      throw site.cannotHelp(OUT_OF_REACH);
+    }
+    return word.equals("yes");
+  }
+}

@@ -1,0 +1,61 @@
+#!/bin/sh
+# Passes a number from another job to the client by claim states alone. See StateBits.java.
+#
+#   bits.sh FOLDER FIELD bit OWN_CLAIM INDEX                    ends if that bit is 0, and stays if it is 1
+#   bits.sh FOLDER FIELD barrier OWN_CLAIM CLAIM…     ends when the jobs of all 0 bits have ended
+#   bits.sh FOLDER FIELD finish OWN_CLAIM CLAIM…      ends the jobs of the 1 bits
+# shellcheck source-path=SCRIPTDIR disable=SC2046  # lists of process ids are meant to be split
+. ./waiting.sh
+. ./processes.sh
+. ./reaching.sh
+folder=$1 field=$2 role=$3 own=$4
+shift 4
+
+fromAddress() { sed -n "s/.*on host: <$1.*/\\1/p" "$found/../.cod-log"; }
+
+readNumber() {
+  findFolder "$folder" && read -r _ _ word _ <"$found/../.cod-id" || return
+  case ${field#length-} in
+    answer | found) case $word in yes) number=1 ;; no) number=2 ;; *) number=0 ;; esac ;;
+    route)
+      number=$(fromAddress '[^?>]*:\([0-9]*\)[?>]')
+      [ -n "$number" ] || return
+      [ -z "$(fromAddress '.*[?&]\(sock\)=')" ] || number=$((number + 65536))
+      [ -z "$(fromAddress '.*\(CCBID\)=')" ] || number=$((number + 131072)) ;;
+    broker) number=$(fromAddress '.*CCBID=[^#]*[0-9#]*#\([0-9]*\)') ;;
+    pid) number=$(fromAddress '.*[?&]sock=starter_\([0-9]*\)_') ;;
+    tag) number=$(fromAddress '.*[?&]sock=starter_[0-9]*_\([0-9a-f]*\)' | sed s/^/0x/) ;;
+    startd-tag) number=$(fromAddress '.*[?&]sock=[^&>]*_\([0-9a-f]*\)_[0-9]*[&>]' | sed s/^/0x/) ;;
+    sequence) number=$(fromAddress '.*[?&]sock=[^&>]*_\([0-9]*\)[&>]') ;;
+  esac
+  [ -n "$number" ] || return
+  case $field in length-*)
+    rest=$number number=0
+    while [ "$rest" -gt 0 ]; do rest=$((rest / 2)) number=$((number + 1)); done ;;
+  esac
+}
+
+awaitEndOf() { if findStarter "$own" "$1"; then waitUntil 30 starterIsGone; fi; }
+
+if [ "$role" = finish ]; then
+  tell KILL $(named bit "$folder")
+  for claim; do awaitEndOf "$claim"; done
+  # The job that gave an answer has been waiting for it to be read.
+  if [ "$field" = answer ] && findFolder "$folder"; then rm -f "$found/seen"; fi
+  exit
+fi
+
+# A job that cannot do its part stays, so that it is never taken for a 0 or for "all is ready".
+stay() { waitUntil 30 false; exit; }
+
+# Where jobs cannot see one another, every bit stays. The client knows what that means.
+findStarterAbove $$ "$own" || { [ "$role" = barrier ] || stay; exit; }
+waitUntil 20 readNumber || stay
+if [ "$role" = bit ]; then
+  [ $((number >> $1 & 1)) = 0 ] || stay
+  exit
+fi
+for claim; do
+  [ $((number & 1)) = 1 ] || awaitEndOf "$claim" || stay
+  number=$((number >> 1))
+done

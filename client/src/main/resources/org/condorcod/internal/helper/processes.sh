@@ -1,0 +1,113 @@
+# shellcheck shell=sh
+# shellcheck disable=SC2086  # lists of process ids are meant to be split
+# Finds the processes of a job, and signals them. It needs Linux's /proc.
+job='' mains='' starter='' spared=''
+
+# The processes whose command line matches the pattern.
+withArgument() { grep -ls "$1" /proc/[0-9]*/cmdline | cut -d/ -f3; }
+
+# The watchdog or the stand-in of the claim with key $2. The brackets keep grep from finding itself.
+named() { withArgument "[c]ondor_cod-$1:$2:"; }
+
+parentOf() {
+  read -r stat <"/proc/$1/stat" || return
+  stat=${stat##*) } stat=${stat#* } parent=${stat%% *}
+}
+
+# A starter has its claim's number among its arguments, as in "(slot1:COD3)".
+isStarterOf() { grep -qs "[(:]COD$2[)]" "/proc/$1/cmdline"; }
+
+# findStarterAbove PID CLAIM   Sets $starter and $startd.
+findStarterAbove() {
+  parent=$1
+  while parentOf "$parent" && [ "$parent" -gt 0 ]; do
+    if isStarterOf "$parent" "$2"; then
+      starter=$parent
+      parentOf "$starter" && startd=$parent
+      return
+    fi
+  done
+  return 1
+}
+
+# findStarter OWN_CLAIM CLAIM   The startds of one machine use the same claim numbers, so this
+# looks among the children of our own startd.
+findStarter() {
+  findStarterAbove $$ "$1" || return
+  for starter in $(withArgument "[(:]COD$2[)]"); do
+    parentOf "$starter" && [ "$parent" = "$startd" ] && return
+  done
+  return 1
+}
+
+starterIsGone() { [ ! -d "/proc/$starter" ]; }
+
+# Sets $mains to the starter's children, but for one that has not yet become the job of claim $1.
+findMains() {
+  mains=
+  # shellcheck disable=SC2013  # each line is a number
+  for pid in $(grep -ls "^PPid:.$starter\$" /proc/[0-9]*/status | cut -d/ -f3); do
+    isStarterOf "$pid" "$1" || mains="$mains $pid"
+  done
+  [ -n "$mains" ] || starterIsGone
+}
+
+# awaitJob OWN_CLAIM CLAIM   Finds that claim's starter, and waits until it has started the job.
+awaitJob() { findStarter "$1" "$2" && waitUntil 20 findMains "$2" && [ -n "$mains" ]; }
+
+# Sets $job to the starter's descendants, the processes whose environment names the starter or its
+# scratch folder, and all that share a session with those. $spared and its descendants are left out.
+findJob() {
+  job=$({
+    grep -sE '^(PPid|NSsid):' /proc/[0-9]*/status
+    [ -z "$starter" ] || grep -lsE \
+      "_CONDOR_ANCESTOR_$starter=|_CONDOR_JOB_AD=[[:graph:]]*/dir_$starter/" /proc/[0-9]*/environ
+  } | known="$mains $job" spared=$spared awk -F '[/:\t]+' -v starter="$starter" '
+    $4 == "environ" { member[$3] }
+    $5 == "PPid" { parent[$3] = $6 }
+    $5 == "NSsid" { session[$3] = $6 }
+    END {
+      n = split(ENVIRON["known"], list, " "); while (n) member[list[n--]]
+      n = split(ENVIRON["spared"], list, " "); while (n) spare[list[n--]]
+      do {
+        more = 0
+        for (p in parent) {
+          if (!(p in spare) && (parent[p] in spare)) { spare[p]; more = 1 }
+          if (p in member) continue
+          if (parent[p] == starter || (parent[p] in member) || (session[p] in member)) { member[p]; more = 1 }
+        }
+      } while (more)
+      for (p in member) if ((p in parent) && !(p in spare)) print p
+    }' | sort)
+}
+
+# Whether a thread of the job is in one of the states $1. A main thread may end before the others.
+anyThread() {
+  states=$1
+  set --
+  for pid in $job; do set -- "$@" /proc/"$pid"/task/*/status; done
+  [ $# -gt 0 ] && grep -qs "^State:.[$states]" "$@"
+}
+
+# The kernel signals a whole process group at once, so no member escapes by forking.
+signalJob() {
+  [ -n "${keepGroup:-}" ] || for pid in $mains; do kill -s "$1" -- "-$pid"; done
+  [ -z "$job" ] || kill -s "$1" $job
+}
+
+# insist SIGNAL STATES   Signals the job until no thread is in those states. A process that forks
+# and exits can slip past one search, so three in a row must agree.
+insist() {
+  agreed=0 rounds=0
+  while [ "$agreed" -lt 3 ]; do
+    [ "$agreed" -gt 0 ] || signalJob "$1"
+    findJob
+    if anyThread "$2"; then agreed=0; else agreed=$((agreed + 1)); fi
+    rounds=$((rounds + 1))
+    [ "$rounds" -lt 100 ] || return 1
+    [ "$rounds" -lt 10 ] || sleep 0.02
+  done
+}
+
+# Sends the signal to each of the other arguments, if there are any.
+tell() { signal=$1; shift; [ $# = 0 ] || kill -s "$signal" "$@"; }

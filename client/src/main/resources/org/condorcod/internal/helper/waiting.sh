@@ -1,0 +1,18 @@
+# shellcheck shell=sh
+# Waiting for a condition. A shell has no way to be woken, so it polls: quickly at first.
+
+# waitUntil SECONDS COMMAND…   Fails after about that long. With 0 it waits for ever.
+waitUntil() {
+  limit=$(($1 * 100)) waited=0
+  shift
+  until "$@"; do
+    [ "$limit" = 0 ] || [ "$waited" -lt "$limit" ] || return 1
+    if [ "$waited" -lt 30 ]; then
+      sleep 0.01; waited=$((waited + 1))
+    elif [ "$waited" -lt 500 ]; then
+      sleep 0.05; waited=$((waited + 5))
+    else
+      sleep 0.2; waited=$((waited + 20))
+    fi
+  done
+}
