@@ -209,7 +209,11 @@ class JobControlIT {
       var unknown =
           new ClaimSnapshot(seen.claim(), seen.state(), seen.kind(), "", List.of(), newer);
       assertThat(check.isSupported(claim.handle().site(unknown, deadline), deadline)).isFalse();
-      assertThat(pool.dir().resolve("log/StartLog")).content().contains("CA_RESUME_CLAIM");
+      try (Claim next = cod.request(anySlot(pool))) {
+        assertThat(next.id().sequence())
+            .as("the probe took a claim")
+            .isEqualTo(claim.id().sequence() + 2);
+      }
       assertThat(states(pool)).containsExactly("Idle");
     }
   }

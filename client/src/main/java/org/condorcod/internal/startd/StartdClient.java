@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.condorcod.classad.ClassAd;
+import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
@@ -85,9 +86,8 @@ public record StartdClient(Connector connector, DaemonAddress address, @Nullable
         ClassAd.builder()
             .set("MyType", "Query")
             .set("TargetType", "Machine")
-            .set("Requirements", true)
+            .set("Requirements", Expr.parse("SlotID == 1"))
             .set("Projection", counter)
-            .set("LimitResults", 1)
             .set("STATISTICS_TO_PUBLISH", "DC:2")
             .build();
     return withOneRetry(
