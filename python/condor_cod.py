@@ -125,12 +125,16 @@ class Claim:
                 self._id, self._lease = command.result["id"], lease_duration
 
     def activate(self, ad: Ad) -> None:
-        """Starts the job that the ad describes, or that its ``JobKeyword`` names."""
+        """Starts the job that the ad describes, or that its ``JobKeyword`` names.
+
+        If this object requested the claim with a lease, the job ends when that lease runs out.
+        """
         with tempfile.TemporaryDirectory(prefix="condor_cod-") as folder:
             path = os.path.join(folder, "job")
             with open(path, "w", encoding="utf-8") as file:
                 file.write(_expression(ad))
-            self._send("activate", f"--jobad={path}")
+            lease = [f"--lease={self._lease}"] if self._lease > 0 else []
+            self._send("activate", f"--jobad={path}", *lease)
 
     def suspend(self) -> None:
         """Stops the job's processes until ``resume``."""

@@ -146,6 +146,15 @@ class WithoutAStartd(Case):
         self.assertEqual((self.folder / "input").read_text(), MADE_UP_ID * 6)
         self.assertFalse("#415#" in (self.folder / "seen").read_text())
 
+    def test_activates_with_the_lease_of_the_request(self) -> None:
+        claim = Claim({"MyAddress": "<192.0.2.7:9618>"})
+        with self.command("""echo "$@" >seen; echo '{"ok":true,"id":"id"}'"""):
+            for lease, options in ((90, ["--lease=90"]), (-1, [])):
+                claim.requestCOD(lease_duration=lease)
+                claim.activate({"Cmd": "/bin/true"})
+                words = (self.folder / "seen").read_text().split()
+                self.assertEqual([word for word in words if "--lease" in word], options)
+
     def test_prints_no_key(self) -> None:
         self.assertEqual(str(Claim.from_id(MADE_UP_ID)), f"Claim {MADE_UP_ID[:-3]}...")
         self.assertEqual(repr(Claim.from_id("damaged#key")), "Claim ...")

@@ -44,20 +44,34 @@ class LinuxArchiveIT {
     assertThat(loaded).filteredOn(line -> line.contains("jrt:/org.condorcod")).hasSizeLessThan(10);
   }
 
+  /** Each method needs its own parts of the JDK. */
   @Test
-  void authenticatesBySsl() throws IOException {
-    Pool pool = Pool.shared(Condor.V25, "ssl");
-    Path work = pool.newFolder();
-    Archive.LINUX.unpackIn(work);
-    String script =
-        """
-        export _CONDOR_AUTH_SSL_CLIENT_CERTFILE=../coduser.pem
-        export _CONDOR_AUTH_SSL_CLIENT_KEYFILE=../coduser.key
-        condor_cod request --quiet -debug | condor_cod release -id -
-        """;
-    Exit exit = inRoot(pool, work, script);
-    exit.outOrFail();
-    assertThat(exit.err()).contains("SSL");
+  void authenticatesByEachMethod() throws IOException {
+    String methods = "SSL IDTOKENS KERBEROS SCITOKENS MUNGE PASSWORD FS_REMOTE";
+    try (Pool pool =
+        Pool.start(
+            Condor.V25,
+            "kerberos",
+            "scitokens",
+            "munge",
+            "password",
+            "fs-remote",
+            "SEC_DEFAULT_AUTHENTICATION_METHODS = FS " + methods,
+            "STARTD.SEC_WRITE_AUTHENTICATION_METHODS = " + methods)) {
+      Path work = pool.newFolder();
+      Archive.LINUX.unpackIn(work);
+      String script =
+          """
+          export CONDOR_COD_SESSION_CACHE=
+          export _CONDOR_AUTH_SSL_CLIENT_CERTFILE=../coduser.pem
+          export _CONDOR_AUTH_SSL_CLIENT_KEYFILE=../coduser.key
+          for method in %s; do
+            _CONDOR_SEC_CLIENT_AUTHENTICATION_METHODS=$method condor_cod request --id-file $method
+          done
+          """;
+      inRoot(pool, work, script.formatted(methods)).outOrFail();
+      assertThat(pool.claims()).hasSize(7);
+    }
   }
 
   @Test
