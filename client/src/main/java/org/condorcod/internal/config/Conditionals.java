@@ -30,7 +30,7 @@ final class Conditionals {
     this.warnings = warnings;
   }
 
-  /** Whether statements here count. */
+  /** Whether the current block is active. */
   boolean active() {
     return open.isEmpty() || open.get(open.size() - 1).active;
   }
@@ -71,7 +71,7 @@ final class Conditionals {
     try {
       text = Values.trim(macros.expand(condition));
     } catch (CodException e) {
-      // HTCondor has many more built-in settings than we do, and the condition may rest on one.
+      // HTCondor has many more built-in settings than we do, and the condition may depend on one.
       if (e.reason() != Reason.INVALID_CONFIG) {
         throw e;
       }

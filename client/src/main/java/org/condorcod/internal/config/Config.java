@@ -14,7 +14,7 @@ import org.condorcod.internal.text.Log;
  * HTCondor's configuration, as a tool sees it. Immutable and thread-safe.
  *
  * <p>A value is expanded when it is read, so any getter may fail with {@code INVALID_CONFIG} or
- * {@code LIMIT_EXCEEDED}, and a fault in a setting that nobody reads does no harm.
+ * {@code LIMIT_EXCEEDED}, and an error in a setting that nobody reads does no harm.
  */
 public final class Config {
   private final Settings settings;
@@ -83,7 +83,7 @@ public final class Config {
     return value.longValue();
   }
 
-  /** Whether a file of that name is passed over in a folder of configuration files or tokens. */
+  /** Whether a file of that name is skipped in a folder of configuration files or tokens. */
   public boolean excludesFile(String name) {
     return new ExcludedFiles(settings, new Macros(settings)).contains(name);
   }
@@ -111,7 +111,7 @@ public final class Config {
     return files;
   }
 
-  /** What was passed over while reading, such as a command whose output HTCondor would read. */
+  /** What was skipped while reading, such as a command whose output HTCondor would read. */
   public List<String> warnings() {
     return warnings;
   }

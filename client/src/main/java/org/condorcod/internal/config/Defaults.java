@@ -28,7 +28,7 @@ final class Defaults {
     return false;
   }
 
-  /** Whether the default also stands in for a value that a file has made blank. */
+  /** Whether the default also replaces a value that a file has made blank. */
   static boolean replacesBlank(String key) {
     return key.equals("UID_DOMAIN") || key.equals("FILESYSTEM_DOMAIN");
   }

@@ -6,7 +6,7 @@ import java.util.regex.PatternSyntaxException;
 import org.condorcod.internal.text.MeteredText;
 import org.jspecify.annotations.Nullable;
 
-/** The files of a configuration folder that are passed over, such as editors' backups. */
+/** The files of a configuration folder that are skipped, such as editors' backups. */
 final class ExcludedFiles {
   private static final String SETTING = "LOCAL_CONFIG_DIR_EXCLUDE_REGEXP";
 

@@ -2,7 +2,7 @@ package org.condorcod.internal.config;
 
 import org.jspecify.annotations.Nullable;
 
-/** A file's statements: trimmed, continued after a backslash, less comments and blank lines. */
+/** A file's statements: trimmed, continued after a backslash, without comments and blank lines. */
 final class Lines {
   private final String text;
   private final String source;

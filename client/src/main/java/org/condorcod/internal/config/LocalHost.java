@@ -8,7 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** This machine's names and addresses, as HTCondor settles on them (ipv6_hostname.cpp). */
+/** This machine's names and addresses, as HTCondor chooses them (ipv6_hostname.cpp). */
 final class LocalHost {
   private volatile @Nullable String canonical;
 

@@ -32,7 +32,7 @@ final class Machine {
     };
   }
 
-  /** A macro that stands unless a file defines it; null if the key is not one. */
+  /** A detected macro that a file may redefine; null if the key is not one. */
   @Nullable String detected(String key, Macros macros) {
     return switch (key) {
       case "TILDE" -> account("condor", 5);

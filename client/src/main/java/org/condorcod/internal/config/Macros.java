@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * instance serves one load or one look-up, on one thread, and bounds the work done for it.
  */
 final class Macros {
-  /** HTCondor takes a default with any other punctuation for plain text, macro and all. */
+  /** If a default has any other punctuation, HTCondor treats the whole macro as plain text. */
   private static final String DEFAULT_PUNCTUATION = "$ ,\\:";
 
   private final Settings settings;
@@ -89,7 +89,8 @@ final class Macros {
     String key = Settings.key(name);
     if (expanding.contains(key)) {
       String circle = String.join(" -> ", expanding) + " -> " + key;
-      throw invalid("its macros go round in a circle (" + circle + "). Break the circle.");
+      throw invalid(
+          "its macros refer to each other in a circle (" + circle + "). Break the circle.");
     }
     expanding.add(key);
     try {

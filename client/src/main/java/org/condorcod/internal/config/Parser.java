@@ -10,9 +10,9 @@ import org.condorcod.error.CodException;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.TextFile;
 
-/** Carries out the statements of configuration files (config.cpp), short of running commands. */
+/** Executes the statements of configuration files (config.cpp), but never runs a command. */
 final class Parser {
-  /** What a statement counts for beside its text, so that the work limit also bounds memory. */
+  /** The cost of a statement apart from its text, so that the work limit also bounds memory. */
   private static final int STATEMENT_COST = 64;
 
   private final Settings settings;
@@ -47,7 +47,7 @@ final class Parser {
     Path file = path(source);
     if (!required && !Files.isReadable(file)) {
       if (Files.exists(file)) {
-        warnings.add(file + " was left out: this user may not read it.");
+        warnings.add(file + " was skipped: this user may not read it.");
       }
       return;
     }

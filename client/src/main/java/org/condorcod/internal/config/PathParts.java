@@ -15,7 +15,7 @@ final class PathParts {
   /**
    * The parts that the letters name: p all folders, d the last folder (dd two), n the name and x
    * its extension. Also f makes it absolute, b drops a last slash or first dot, q quotes (qa with
-   * single quotes), and w and u turn the slashes round.
+   * single quotes), and w and u convert the slashes.
    */
   static String select(String letters, String value) {
     String flags = letters.toLowerCase(Locale.ROOT);

@@ -25,7 +25,7 @@ final class Settings {
     return name.toUpperCase(Locale.ROOT);
   }
 
-  /** The key, less the prefix that makes a setting one for tools alone. */
+  /** The key without the prefix {@code TOOL.}. */
   static String unprefixed(String key) {
     return key.startsWith(SUBSYSTEM) ? key.substring(SUBSYSTEM.length()) : key;
   }
@@ -42,12 +42,12 @@ final class Settings {
     definitions.put(key(name), new Definition(text, origin));
   }
 
-  /** Drops the definition for tools alone, which would hide the plain one. */
+  /** Drops the {@code TOOL.} definition, which would hide the plain one. */
   void dropPrefixed(String name) {
     definitions.remove(SUBSYSTEM + key(name));
   }
 
-  /** The unexpanded value. {@code macros} expands the settings that a detected value rests on. */
+  /** The unexpanded value. {@code macros} expands the settings that a detected value depends on. */
   @Nullable String text(String name, Macros macros) {
     String key = key(name);
     String fixed = machine.fixed(key, macros);

@@ -110,7 +110,7 @@ final class Sources {
     return !Boolean.FALSE.equals(Values.truth(macros.value("REQUIRE_LOCAL_CONFIG_FILE")));
   }
 
-  /** Root has no such file, lest a HOME kept across sudo steer it. */
+  /** Root has no such file, so that a user's HOME, kept by sudo, cannot configure it. */
   private void readUserFile() {
     String name = macros.value("USER_CONFIG_FILE");
     if (name.isEmpty() || macros.value("USERNAME").equals("root")) {

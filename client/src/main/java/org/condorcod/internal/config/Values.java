@@ -17,7 +17,7 @@ final class Values {
 
   private Values() {}
 
-  /** White space, with the no-break kind that comes along from a web page. */
+  /** White space, including no-break spaces pasted from a web page. */
   static boolean isSpace(char c) {
     return Character.isWhitespace(c) || Character.isSpaceChar(c);
   }

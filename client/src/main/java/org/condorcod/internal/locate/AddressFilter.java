@@ -11,6 +11,7 @@ import org.condorcod.internal.text.Log;
 final class AddressFilter implements Consumer<ClassAd> {
   private static final Log LOG = Log.of(AddressFilter.class);
   private static final int MAX_WARNINGS = 5;
+  private static final int MAX_SHOWN_CHARS = 300;
 
   private final ReplyBudget budget;
   private final Consumer<ClassAd> next;
@@ -49,10 +50,12 @@ final class AddressFilter implements Consumer<ClassAd> {
       return true;
     } catch (CodException e) {
       if (++warnings <= MAX_WARNINGS) {
+        String address = slot.string("MyAddress").orElse("").replaceAll("\\P{Print}", "?");
         LOG.warn(
-            "Skipping a startd whose address in the collector cannot be read"
-                + (warnings == MAX_WARNINGS ? " (further ones are not reported). " : ". ")
-                + e.getMessage());
+            "Skipping a startd whose address in the collector cannot be read: \""
+                + address.substring(0, Math.min(address.length(), MAX_SHOWN_CHARS))
+                + "\"."
+                + (warnings == MAX_WARNINGS ? " Further ones are not reported." : ""));
       }
       return false;
     }

@@ -34,9 +34,9 @@ final class CollectorList {
     String hosts = config.get(SETTING).orElse("");
     String base = config.get(BASE_SETTING).orElse("");
     if (!base.isEmpty() && hosts.contains(base)) {
-      hosts = hosts.replace(base, withoutComment(config, BASE_SETTING, base));
+      hosts = hosts.replace(base, withoutComment(base));
     }
-    hosts = withoutComment(config, SETTING, hosts);
+    hosts = withoutComment(hosts);
     List<DaemonAddress> addresses = new ArrayList<>();
     List<String> problems = new ArrayList<>();
     for (var each = new StringTokenizer(hosts, SEPARATORS); each.hasMoreTokens(); ) {
@@ -62,16 +62,10 @@ final class CollectorList {
     return addresses;
   }
 
-  /** HTCondor has no comments after a value, but their words must not be taken for host names. */
-  private static String withoutComment(Config config, String setting, String hosts) {
+  /** Loading the file has warned of the comment. Its words must not be taken for host names. */
+  private static String withoutComment(String hosts) {
     int hash = hosts.indexOf('#', hosts.lastIndexOf('>') + 1);
-    if (hash < 0) {
-      return hosts;
-    }
-    LOG.warn(
-        config.describe(setting)
-            + " has a comment after its value. The comment is ignored, but HTCondor takes it for more collectors: move it to a line of its own.");
-    return hosts.substring(0, hash).strip();
+    return hash < 0 ? hosts : hosts.substring(0, hash).strip();
   }
 
   /** Reads {@code host}, {@code host:port}, either with {@code ?sock=…}, or a full address. */

@@ -32,7 +32,7 @@ public final class Collectors {
     return addresses.isEmpty();
   }
 
-  /** The ads of the first collector that answers, but for those with an unreadable address. */
+  /** The ads of the first collector that answers, except those with an unreadable address. */
   public List<ClassAd> ask(SlotQuery query, Deadline deadline) {
     List<ClassAd> slots = new ArrayList<>();
     ReplyBudget budget = new ReplyBudget();

@@ -13,7 +13,7 @@ public record Located(DaemonAddress address, Expr slots) {
     return new Located(address, Expr.of(true));
   }
 
-  /** Whether no slot was singled out. */
+  /** Whether every slot is meant. */
   public boolean isAnySlot() {
     return slots.equals(Expr.of(true));
   }

@@ -17,8 +17,8 @@ import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds startds by name, and this machine's. Wherever a {@code pool} is taken, it lists collectors
- * to ask in place of the configured ones.
+ * Finds this machine's startd, and startds by name. A {@code pool} argument lists collectors to ask
+ * instead of the configured ones.
  */
 public final class Locator {
   private static final Log LOG = Log.of(Locator.class);
@@ -29,7 +29,7 @@ public final class Locator {
   /** Read once, so that its warnings come once. */
   private @Nullable List<DaemonAddress> configured;
 
-  /** A locator that dials nothing until asked. */
+  /** Opens no connection yet. */
   public Locator(Config config, Connector connector) {
     this.config = config;
     this.connector = connector;

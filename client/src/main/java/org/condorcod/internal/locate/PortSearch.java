@@ -32,13 +32,13 @@ public final class PortSearch {
   private final Connector connector;
   private final Set<DaemonAddress> ownPorts = ConcurrentHashMap.newKeySet();
 
-  /** A search that dials nothing until asked. */
+  /** Opens no connection yet. */
   public PortSearch(Locator locator, Connector connector) {
     this.locator = locator;
     this.connector = connector;
   }
 
-  /** The startds at this address; at least one. It dials that address alone. */
+  /** The startds at this address; at least one. It connects only to that address. */
   public List<DaemonAddress> startdsAt(
       DaemonAddress address, @Nullable ClaimId id, Deadline deadline) {
     try {
@@ -58,7 +58,7 @@ public final class PortSearch {
     return found.isEmpty() ? List.of(id.address()) : found;
   }
 
-  /** The startds that are now where this id's was, whose {@code sock=} nobody answers to. */
+  /** The startds now on this id's port, if the daemon that its {@code sock=} names is gone. */
   public List<DaemonAddress> successorsOf(ClaimId id, Deadline deadline) {
     List<DaemonAddress> found =
         search(DaemonAddress.parse(hostAndPort(id.address())), id, deadline);
@@ -135,12 +135,12 @@ public final class PortSearch {
     return List.of(address);
   }
 
-  /** A daemon that turns down a query may yet take the command, or say better why it will not. */
+  /** A daemon that refuses a query may still accept the command, or give a better reason. */
   private static boolean isFatal(CodException failure) {
     return Set.of(Reason.UNREACHABLE, Reason.TIMEOUT, Reason.CANCELLED).contains(failure.reason());
   }
 
-  /** The slots' startds on that port, the likeliest first. An id's {@code sock=} settles it. */
+  /** The slots' startds on that port, the likeliest first. An id's {@code sock=} selects one. */
   private static List<DaemonAddress> ranked(
       List<ClassAd> slots, DaemonAddress port, @Nullable ClaimId id) {
     List<DaemonAddress> startds =

@@ -4,12 +4,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.condorcod.classad.ClassAd;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.wire.Cipher;
 import org.jspecify.annotations.Nullable;
 
-/** What a daemon made of our {@link Offer} and its own policy. */
+/** The terms that a daemon chose, from our {@link Offer} and its own policy. */
 record Answer(ClassAd ad) {
   boolean authentication() {
     return isOn("Authentication");
@@ -34,15 +36,15 @@ record Answer(ClassAd ad) {
     return ciphers(ad.has("CryptoMethodsList") ? "CryptoMethodsList" : "CryptoMethods");
   }
 
-  /** Whether the daemon's order of ciphers passed over AES, though it is our first choice. */
-  boolean passesOverAes(Offer offer) {
+  /** Whether the daemon chose another cipher, though it has AES and that is our first choice. */
+  boolean skipsAes(Offer offer) {
     return offer.ciphers().indexOf(Cipher.AES) == 0
         && cipher() != null
         && cipher() != Cipher.AES
         && commonCiphers().contains(Cipher.AES);
   }
 
-  /** Whether there is to be a key, and no cipher for it. */
+  /** Whether the session needs a key, but no cipher was agreed. */
   boolean lacksCipher() {
     return cipher() == null && (encryption() || integrity());
   }
@@ -50,6 +52,15 @@ record Answer(ClassAd ad) {
   /** Refuses terms that {@code wanted} does not allow. */
   void check(Offer wanted, Policy policy, DaemonAddress from) {
     String daemon = "The daemon at " + from;
+    if (wanted.command().isForStarter() && !(authentication() && encryption())) {
+      throw new CodException(
+          Reason.SECURITY_MISMATCH,
+          "The job's starter at "
+              + from
+              + " turns off "
+              + (authentication() ? "encryption" : "authentication")
+              + ", but serves the job's owner only with it. On that machine, SEC_READ_AUTHENTICATION and SEC_READ_ENCRYPTION must not be NEVER.");
+    }
     policy.check("AUTHENTICATION", wanted.authentication(), authentication(), daemon);
     if (lacksCipher()
         || (cipher() != null && Collections.disjoint(commonCiphers(), wanted.ciphers()))) {
@@ -75,7 +86,7 @@ record Answer(ClassAd ad) {
     return methods;
   }
 
-  /** How long the session surely lasts, even if it lies idle. */
+  /** How long the session lasts at least, even if it is not used. */
   long lifetimeSeconds() {
     try {
       long duration = Integer.parseInt(ad.string("SessionDuration").orElse("0"));

@@ -22,8 +22,8 @@ import org.condorcod.internal.wire.SharedPort;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The route to a daemon that cannot be dialled (CCB): one of the brokers that it keeps a connection
- * to asks it to dial us (ccb_client.cpp, ccb_server.cpp).
+ * The route to a daemon that accepts no connections from outside (CCB). It stays connected to its
+ * brokers, and one of them asks it to connect to us (ccb_client.cpp, ccb_server.cpp).
  */
 final class Brokers implements Route {
   private static final Log LOG = Log.of(Brokers.class);
@@ -31,7 +31,7 @@ final class Brokers implements Route {
   /** How often we look for a refusal from the broker while we wait for the daemon. */
   private static final Duration POLL = Duration.ofMillis(50);
 
-  /** A broker that has another after it gets no longer than this. */
+  /** The most time for each broker but the last. */
   private static final Duration TIME_PER_BROKER = Duration.ofSeconds(5);
 
   private static final int SECRET_BYTES = 20;
@@ -87,7 +87,7 @@ final class Brokers implements Route {
   private Channel ask(String contact, DaemonAddress to, Deadline deadline) throws IOException {
     DaemonAddress broker = DaemonAddress.parse(broker(contact));
     if (!broker.brokers().isEmpty()) {
-      throw unreachable("It is itself behind a broker. Run from a machine that can dial it.");
+      throw unreachable("It is itself behind a broker. Run from a machine that can connect to it.");
     }
     String number = contact.substring(contact.indexOf('#') + 1);
     if (number.contains("#")) {
@@ -181,17 +181,17 @@ final class Brokers implements Route {
 
   private static void checkReply(ClassAd reply, String address) {
     if (!reply.bool("Result").orElse(false)) {
-      String words = reply.string("ErrorString").orElse("");
+      String message = reply.string("ErrorString").orElse("");
       throw unreachable(
           "It says \""
-              + words
+              + message
               + "\". "
-              + (words.contains("registered") ? LOOK_IT_UP : mustReach(address)));
+              + (message.contains("registered") ? LOOK_IT_UP : mustReach(address)));
     }
   }
 
   private static String mustReach(String address) {
-    return "The daemon must be able to dial this machine at "
+    return "The daemon must be able to connect to this machine at "
         + address
         + ". Open the ports from IN_LOWPORT to IN_HIGHPORT in the firewall, set"
         + " TCP_FORWARDING_HOST behind a NAT, or run from a machine that it can reach.";
@@ -201,7 +201,7 @@ final class Brokers implements Route {
     return contact.substring(0, contact.indexOf('#'));
   }
 
-  /** What became of the broker's command does not matter: the daemon's was not sent. */
+  /** An unknown outcome at the broker does not matter, since the daemon's command was not sent. */
   private static @Nullable String why(Exception e) {
     boolean unknown = e instanceof CodException cod && cod.reason() == Reason.OUTCOME_UNKNOWN;
     return unknown && e.getCause() != null ? e.getCause().getMessage() : e.getMessage();

@@ -9,41 +9,41 @@ import org.condorcod.internal.wire.Deadline;
 import org.condorcod.internal.wire.Failures;
 
 /**
- * Bounds the calls that press on one daemon, which serves them one by one. A turn lapses by itself,
- * so calls that wait long for their reply, such as deactivate, never shut others out.
+ * Limits the concurrent calls to one daemon, which serves them one by one. A permit expires by
+ * itself, so calls that wait long for their reply, such as deactivate, never block others.
  */
 final class CallLimiter {
-  static final int WIDTH = 64;
-  private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+  static final int MAX_CALLS = 64;
+  private static final long PERMIT_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
   /** Oldest first. */
-  private final Deque<Turn> turns = new ArrayDeque<>();
+  private final Deque<Permit> permits = new ArrayDeque<>();
 
-  /** One call's place. Leaving twice does no harm. */
-  final class Turn {
-    private final long lapse = System.nanoTime() + TURN_NANOS;
+  /** One call's permit. Releasing it twice does no harm. */
+  final class Permit {
+    private final long expiry = System.nanoTime() + PERMIT_NANOS;
 
-    void leave() {
+    void release() {
       synchronized (CallLimiter.this) {
-        if (turns.remove(this)) {
+        if (permits.remove(this)) {
           CallLimiter.this.notify();
         }
       }
     }
   }
 
-  synchronized Turn enter(Deadline deadline) {
-    while (turns.size() >= WIDTH) {
-      long untilLapse = turns.getFirst().lapse - System.nanoTime();
-      if (untilLapse <= 0) {
-        turns.removeFirst();
+  synchronized Permit acquire(Deadline deadline) {
+    while (permits.size() >= MAX_CALLS) {
+      long untilExpiry = permits.getFirst().expiry - System.nanoTime();
+      if (untilExpiry <= 0) {
+        permits.removeFirst();
       } else {
-        await(this, untilLapse, deadline);
+        await(this, untilExpiry, deadline);
       }
     }
-    Turn turn = new Turn();
-    turns.addLast(turn);
-    return turn;
+    Permit permit = new Permit();
+    permits.addLast(permit);
+    return permit;
   }
 
   /** Waits on a monitor that the caller holds, for other calls to the same daemon. */

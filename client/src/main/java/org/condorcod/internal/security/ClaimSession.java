@@ -67,7 +67,7 @@ final class ClaimSession {
     return usable.contains(Cipher.AES) ? Cipher.AES : usable.get(0);
   }
 
-  /** Where the id is silent, HTCondor assumes that the startd has our own settings. */
+  /** Where the id does not say, HTCondor assumes that the startd has our own settings. */
   private static boolean isWanted(Level level) {
     return level.compareTo(Level.PREFERRED) >= 0;
   }

@@ -15,8 +15,8 @@ import org.condorcod.internal.wire.Failures;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stages of sending one command. The request is written a second time only once the daemon has
- * said that it does not know the session under which the first was sent.
+ * Sends one command. The request is written a second time only once the daemon has said that it
+ * does not know the session under which the first was sent.
  */
 final class CommandSender {
   private static final Log LOG = Log.of(CommandSender.class);
@@ -31,7 +31,7 @@ final class CommandSender {
   private final Command command;
   private final Deadline deadline;
 
-  /** How much had come on the connection that carried the request, before the request. */
+  /** The bytes received on the request's connection before the request was written. */
   private long receivedBefore;
 
   CommandSender(DaemonSessions daemon, Handshakes handshakes, Command command, Deadline deadline) {
@@ -67,7 +67,7 @@ final class CommandSender {
       if (link != null) {
         return link;
       }
-      LOG.debug(() -> "The session is dead; authenticating afresh");
+      LOG.debug(() -> "The daemon no longer knows the session; authenticating again");
       daemon.forget(kept);
     }
   }
@@ -95,8 +95,8 @@ final class CommandSender {
   }
 
   /**
-   * Ends the call. A daemon that has stopped authorizing a session hangs up without a word, so an
-   * unanswered session is dropped, and the next handshake hears the reason.
+   * Ends the call. A daemon that has stopped authorizing a session hangs up with no reply. So an
+   * unanswered session is dropped, and the next handshake gets the reason.
    */
   void end(Link link) {
     link.channel().close();
@@ -134,8 +134,9 @@ final class CommandSender {
   }
 
   /**
-   * Without the daemon's nonce, whoever records a connection could replay it; so we do without only
-   * on loopback, where nobody but root can listen. And only a reply shows that the request arrived.
+   * Without the daemon's nonce, whoever records a connection could replay it; so we skip it only on
+   * loopback, where only root can record. The command must also have a reply, since nothing else
+   * shows that it arrived.
    */
   private boolean maySkipConfirmation(Channel channel) {
     return alwaysAnswered() && channel.peerAddress().getAddress().isLoopbackAddress();
@@ -169,7 +170,7 @@ final class CommandSender {
       throw afterHangUp(session, e);
     }
     if (!session.seenAliveSince(sentAt) && isDead(session, deadline.atMost(PROBE_TIME))) {
-      // A daemon that answered and then restarted must still be heard.
+      // The daemon may have replied just before it restarted.
       if (!hasReply(channel)) {
         channel.close();
         return null;
@@ -266,7 +267,7 @@ final class CommandSender {
       channel.limitMessages(Limits.MESSAGE_BYTES);
       channel.hold();
       request.accept(channel, link.session().peer());
-      // A request whose reply nobody will wait for is better not sent.
+      // Do not send a request if nobody will wait for its reply.
       if (Thread.currentThread().isInterrupted()) {
         throw Failures.cancelled();
       }

@@ -7,7 +7,7 @@ public interface Connection extends AutoCloseable {
   /** Where the reply comes, and further messages of the command go. */
   Channel channel();
 
-  /** What the handshake settled. */
+  /** The result of the handshake. */
   Peer peer();
 
   @Override

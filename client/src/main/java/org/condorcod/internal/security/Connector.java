@@ -17,8 +17,8 @@ import org.condorcod.internal.wire.Routes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends commands to daemons, each on a connection of its own, authenticating as seldom as it can.
- * Thread-safe. Closing it ends the calls in flight with {@code CANCELLED}.
+ * Sends commands to daemons, each on a connection of its own, reusing security sessions where it
+ * can. Thread-safe. Closing it ends the calls in flight with {@code CANCELLED}.
  */
 public final class Connector implements AutoCloseable {
   private final Routes routes;
@@ -57,7 +57,8 @@ public final class Connector implements AutoCloseable {
    * messages. It is called again if the daemon provably did not get the first.
    *
    * <p>If the daemon may have acted on the request, the failure is {@code OUTCOME_UNKNOWN}, with
-   * the underlying one as its cause. Any other reason means that it did not, or has died since.
+   * the underlying one as its cause. Any other reason means that it did not, or has restarted
+   * since.
    *
    * @param underSessionOf an id whose own session, if it has one, is used in place of a credential;
    *     a stale one is {@code CLAIM_NOT_FOUND}
@@ -69,34 +70,34 @@ public final class Connector implements AutoCloseable {
       Deadline deadline,
       BiConsumer<Channel, Peer> request) {
     DaemonSessions daemon = daemons.get(to, command);
-    CommandSender call = call(daemon, command, deadline);
+    CommandSender sender = sender(daemon, command, deadline);
     SessionInfo info = underSessionOf == null ? null : underSessionOf.session().orElse(null);
-    CallLimiter.Turn turn = daemon.limiter().enter(deadline);
+    CallLimiter.Permit permit = daemon.limiter().acquire(deadline);
     Link link = null;
     try {
       link =
           underSessionOf == null || info == null
-              ? call.send(request)
-              : call.send(underSessionOf, ClaimSession.of(underSessionOf, info, policy), request);
+              ? sender.send(request)
+              : sender.send(underSessionOf, ClaimSession.of(underSessionOf, info, policy), request);
       daemons.authenticated(to, command, link.session().peer());
-      return new Sent(call, link, turn);
+      return new Sent(sender, link, permit);
     } finally {
       if (link == null) {
-        turn.leave();
+        permit.release();
       }
     }
   }
 
   /** Who we are to that daemon for that command; from a kept session if any. Runs no command. */
   public Peer identify(DaemonAddress to, Command command, Deadline deadline) {
-    Peer peer = call(daemons.get(to, command), command, deadline).identify();
+    Peer peer = sender(daemons.get(to, command), command, deadline).identify();
     daemons.authenticated(to, command, peer);
     return peer;
   }
 
-  /** As {@link #identify}, but by a new handshake, which shows that one works now. */
+  /** As {@link #identify}, but always with a new handshake. */
   public Peer identifyAfresh(DaemonAddress to, Command command, Deadline deadline) {
-    return call(daemons.get(to, command), command, deadline).identifyAfresh();
+    return sender(daemons.get(to, command), command, deadline).identifyAfresh();
   }
 
   /**
@@ -106,7 +107,7 @@ public final class Connector implements AutoCloseable {
    */
   public CodException explainLostReply(
       DaemonAddress to, Command command, CodException hangUp, Deadline deadline) {
-    return call(daemons.get(to, command), command, deadline).explainLostReply(hangUp);
+    return sender(daemons.get(to, command), command, deadline).explainLostReply(hangUp);
   }
 
   /** Drops the sessions held in memory for that daemon, such as a starter that has ended. */
@@ -114,7 +115,7 @@ public final class Connector implements AutoCloseable {
     daemons.forget(daemon);
   }
 
-  private CommandSender call(DaemonSessions daemon, Command command, Deadline deadline) {
+  private CommandSender sender(DaemonSessions daemon, Command command, Deadline deadline) {
     dialler.checkRunning();
     Handshakes handshakes = new Handshakes(policy, this::open, daemon.address(), command, deadline);
     return new CommandSender(daemon, handshakes, command, deadline);
@@ -131,7 +132,8 @@ public final class Connector implements AutoCloseable {
     dialler.close();
   }
 
-  private record Sent(CommandSender call, Link link, CallLimiter.Turn turn) implements Connection {
+  private record Sent(CommandSender sender, Link link, CallLimiter.Permit permit)
+      implements Connection {
     @Override
     public Channel channel() {
       return link.channel();
@@ -144,8 +146,8 @@ public final class Connector implements AutoCloseable {
 
     @Override
     public void close() {
-      call.end(link);
-      turn.leave();
+      sender.end(link);
+      permit.release();
     }
   }
 }

@@ -52,8 +52,8 @@ final class DaemonSessions {
   }
 
   /**
-   * A session for the command, waiting for another call's handshake if need be. Null means that the
-   * caller is to make one, and must then call {@link #handshakeEnded}.
+   * A session for the command, waiting for another call's handshake if necessary. Null means that
+   * the caller is to make one, and must then call {@link #handshakeEnded}.
    */
   synchronized @Nullable Session sessionFor(Command command, Deadline deadline) {
     if (!loaded && folder != null) {
@@ -79,7 +79,7 @@ final class DaemonSessions {
     return null;
   }
 
-  /** Lets the waiting calls go on. They share a failure that would only befall each in turn. */
+  /** Wakes the waiting calls. They share a failure that each of them would also get. */
   synchronized void handshakeEnded(@Nullable CodException failure) {
     if (underWay != null && underWay.thread.equals(Thread.currentThread())) {
       underWay.failure = failure != null && isLasting(failure) ? failure : null;
@@ -97,7 +97,8 @@ final class DaemonSessions {
 
   /**
    * Keeps a new session, unless the daemon cannot say when it has forgotten one: its hang-up would
-   * then look like a lost reply, and the command could be neither repeated nor given up.
+   * then look like a lost reply, and the command could be neither repeated nor safely reported as
+   * failed.
    */
   synchronized void keep(Session session) {
     resumes = session.confirmable() && !session.id().isEmpty() && !session.expired();

@@ -8,7 +8,7 @@ import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 
-/** What the daemon is to do once it has let us in; and the message that opens every handshake. */
+/** What the daemon should do after a handshake. Also writes the handshake's first message. */
 enum HandshakeMode {
   /** Run the command. */
   RUN,
@@ -17,7 +17,7 @@ enum HandshakeMode {
   /** Check that we may run the command, and say so in an ad. */
   QUERY;
 
-  /** Daemons choose their wire forms by this: it names the release whose forms we speak. */
+  /** Daemons choose their wire format by this, so it names the release whose format we use. */
   private static final String VERSION = "$CondorVersion: 23.9.6 2024-08-08 BuildID: condor-cod $";
 
   /** Writes the message. It is held, to go out with whatever follows before the next read. */

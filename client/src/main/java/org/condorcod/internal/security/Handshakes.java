@@ -55,7 +55,7 @@ final class Handshakes {
       if (answer.lacksCipher()) {
         throw explain(offer, policy.noCommonCipher("The daemon at " + to, ""));
       }
-      if (!answer.passesOverAes(offer) || offer.ciphers().size() == 1) {
+      if (!answer.skipsAes(offer) || offer.ciphers().size() == 1) {
         link = new Link(channel, negotiation.complete(answer, tryFirst));
         return link;
       }
@@ -69,7 +69,7 @@ final class Handshakes {
     return negotiate(offer.with(Cipher.AES), mode, tryFirst);
   }
 
-  /** The cause behind a daemon's wordless refusal. */
+  /** Finds out why the daemon hung up with no reply. */
   CodException explain(CodException symptom) {
     return explain(policy.offer(command), symptom);
   }

@@ -11,9 +11,9 @@ import org.condorcod.internal.wire.Deadline;
 import org.condorcod.internal.wire.SharedPort;
 
 /**
- * Finds out why a daemon hung up on an offer. It does so without a word if the policies conflict or
- * if it does not serve the command, and so does a shared port that has no such daemon behind it.
- * Offers that are ever harder to refuse tell these apart; none is followed up.
+ * Finds out why a daemon hung up on an offer. It sends no reply if the policies conflict or if it
+ * does not serve the command, and nor does a shared port that has no such daemon. We tell these
+ * cases apart by sending more and more lenient offers. None of them runs a command.
  */
 final class HangUpDiagnosis {
   private static final Log LOG = Log.of(HangUpDiagnosis.class);
@@ -30,7 +30,7 @@ final class HangUpDiagnosis {
     this.deadline = deadline;
   }
 
-  /** The cause, or {@code symptom} if none shows. */
+  /** The cause, or {@code symptom} if none is found. */
   CodException explain(Offer refused, CodException symptom) {
     LOG.debug(() -> "Asking " + to + " again, to learn why it refused the offer");
     try {
@@ -38,7 +38,7 @@ final class HangUpDiagnosis {
       Optional<Answer> answer = ask(to, lenient);
       if (answer.isPresent()) {
         answer.get().check(refused, policy, to);
-        // An answer with AES has everything on, and so hides which level was in the way.
+        // An answer with AES has everything on, and so hides which level conflicted.
         if (refused.equals(lenient) || ask(to, refused).isPresent()) {
           return symptom;
         }
@@ -53,7 +53,7 @@ final class HangUpDiagnosis {
       }
       Offer harmless = lenient.with(Command.DC_NOP_READ);
       if (ask(to, harmless).isPresent()) {
-        // Or the daemon came up just now.
+        // The daemon may also have started just now.
         return ask(to, lenient).isPresent() ? symptom : notServed(to, refused.command());
       }
       return ask(to.withSharedPortId(SharedPort.SELF), harmless).isPresent()

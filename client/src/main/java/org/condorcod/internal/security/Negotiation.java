@@ -26,7 +26,7 @@ import org.condorcod.internal.wire.Protection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The making of a new session on one connection: offer, answer, authentication, key, verdict
+ * Makes a new session on one connection: offer, answer, authentication, key and authorization
  * (condor_secman.cpp; the daemon's side is daemon_command.cpp).
  */
 final class Negotiation {
@@ -64,7 +64,7 @@ final class Negotiation {
     return answer;
   }
 
-  /** Goes on from an answer to this negotiation's own offer, and leaves the channel protected. */
+  /** Finishes the handshake after the daemon's answer, and turns on the agreed protection. */
   Session complete(Answer answer, @Nullable Method tryFirst) {
     answer.check(offer, policy, to);
     Cipher cipher = answer.cipher();
@@ -154,7 +154,7 @@ final class Negotiation {
     return Arrays.copyOf(key, (int) length);
   }
 
-  /** The daemon lists every command of the level that it has let us in at, and of those below. */
+  /** The daemon lists every command of the access level that it granted, and of those below. */
   private Set<Command> commands(ClassAd verdict, boolean authenticated) {
     Set<Command> commands = EnumSet.of(offer.command());
     List<String> valid = HandshakeMode.items(verdict, "ValidCommands");

@@ -1,12 +1,12 @@
 package org.condorcod.internal.security;
 
 /**
- * What a handshake settled.
+ * The result of a handshake.
  *
  * @param user who we are to the daemon, as {@code name@domain}; empty if unknown
  * @param version the daemon's {@code $CondorVersion$}; empty if unknown
- * @param method how we authenticated: {@code FS}, {@code IDTOKENS}, {@code SSL}, {@code CLAIMTOBE},
- *     {@code MATCH} for the session in a claim id, or empty for not at all
+ * @param method how we authenticated: a method such as {@code FS} or {@code KERBEROS}, {@code
+ *     MATCH} for the session in a claim id, or empty for not at all
  * @param cipher {@code AES}, {@code BLOWFISH} or {@code 3DES}; empty if there is no key
  * @param encrypted whether every message is encrypted
  * @param integrity whether every frame is checked for tampering

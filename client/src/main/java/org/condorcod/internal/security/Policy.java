@@ -96,7 +96,7 @@ final class Policy {
       throw new CodException(
           Reason.SECURITY_MISMATCH,
           whose
-              + (on ? " demands " : " does without ")
+              + (on ? " demands " : " turns off ")
               + feature.toLowerCase(Locale.ROOT)
               + ", which "
               + (on ? "is turned off" : "is required")
@@ -162,13 +162,13 @@ final class Policy {
     return Duration.ofSeconds(Math.max(0, Math.min(seconds, LONGEST_SESSION.toSeconds())));
   }
 
-  /** Text that changes with any setting that shapes a session. */
+  /** Text that changes with any setting that affects a session. */
   String fingerprint() {
     return List.of(authentication, encryption, integrity, methods, ciphers, sessionDuration())
         .toString();
   }
 
-  /** The name of the setting in force, or of the one to set. */
+  /** The name of the setting that applies, or else of the one to set. */
   private String setting(String suffix) {
     String general = "SEC_DEFAULT_" + suffix;
     String client = "SEC_CLIENT_" + suffix;

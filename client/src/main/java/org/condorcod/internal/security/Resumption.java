@@ -8,7 +8,7 @@ import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Failures;
 import org.condorcod.internal.wire.RandomBytes;
 
-/** The taking up of a session on a new connection (condor_secman.cpp, daemon_command.cpp). */
+/** Resumes a session on a new connection (condor_secman.cpp, daemon_command.cpp). */
 final class Resumption {
   private static final Log LOG = Log.of(Resumption.class);
   private static final int NONCE_BYTES = 33;
@@ -23,7 +23,7 @@ final class Resumption {
 
   /**
    * Resumes the session, and returns whether the daemon knows it. Its answer holds a nonce that the
-   * first AES frame vouches for, so a recording of this connection cannot be replayed.
+   * first AES frame authenticates, so a recording of this connection cannot be replayed.
    */
   boolean confirmed(Channel channel, Session session, HandshakeMode mode) {
     write(channel, session, mode, true);

@@ -81,7 +81,7 @@ final class Session {
 
   /**
    * A digest of the credential behind this session. It is taken once, when the session is made or
-   * loaded, so that a credential which is swapped later is not taken for it.
+   * loaded, so that a later credential is never mistaken for it.
    */
   synchronized byte[] credential(Policy policy) {
     if (credential == null) {

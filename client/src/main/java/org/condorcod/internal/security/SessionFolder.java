@@ -23,7 +23,7 @@ import org.condorcod.internal.text.Log;
 
 /**
  * Sessions kept between processes: one file for each daemon and set of security settings, in a
- * folder that only the user can enter. Any trouble here costs a handshake, and nothing else.
+ * folder that only the user can enter. An error here only costs a new handshake.
  */
 final class SessionFolder {
   private static final Log LOG = Log.of(SessionFolder.class);
@@ -91,7 +91,7 @@ final class SessionFolder {
     }
   }
 
-  /** Removes the files, drafts among them, whose sessions have all expired. */
+  /** Removes the files, temporary ones included, whose sessions have all expired. */
   private void sweep() throws IOException {
     long oldest = System.currentTimeMillis() - SessionFormat.LIFETIME_MILLIS;
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
@@ -120,7 +120,7 @@ final class SessionFolder {
             && owner("rwx").containsAll(attributes.permissions())
             && attributes.owner().getName().equals(ownName());
     if (!isPrivate) {
-      LOG.debug(() -> "Not using " + path + " for sessions: it is not this user's alone");
+      LOG.debug(() -> "Not using " + path + " for sessions: other users have access to it");
     }
     return isPrivate;
   }

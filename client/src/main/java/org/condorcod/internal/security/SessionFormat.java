@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * the command had been sent.
  */
 final class SessionFormat {
-  /** However long the daemon would keep a session, no later process takes it up after this. */
+  /** However long the daemon would keep a session, no later process resumes it after this. */
   static final long LIFETIME_MILLIS = Policy.DEFAULT_SESSION.toMillis();
 
   private static final int VERSION = 1;
@@ -46,7 +46,7 @@ final class SessionFormat {
     return bytes.toByteArray();
   }
 
-  /** Those sessions that are still in time, and whose credential is still ours. */
+  /** The sessions that have not expired, and whose credential has not changed. */
   List<Session> decode(byte[] bytes) throws IOException {
     int length = bytes.length - Integer.BYTES;
     if (length < 1

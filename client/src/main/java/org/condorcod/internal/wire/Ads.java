@@ -12,7 +12,7 @@ final class Ads {
   /** Precedes a line that is sent as a secret. The two count as one attribute. */
   private static final String SECRET_MARKER = "ZKM";
 
-  /** The attributes that HTCondor takes for secrets (compat_classad.cpp). */
+  /** The attributes that HTCondor treats as secrets (compat_classad.cpp). */
   private static final List<String> SECRET_NAMES =
       List.of(
           "ClaimId",
@@ -71,9 +71,11 @@ final class Ads {
     try {
       return ClassAd.ofLines(lines);
     } catch (CodException e) {
-      // The line stays out of the message: it may be a secret, garbled past recognition.
+      // The line stays out of the message: it may be a secret, too damaged to be recognized and
+      // hidden.
       throw e.reason() == Reason.INVALID_AD
-          ? Failures.protocol(channel.peerAddress(), "sent an ad with a line that is no attribute")
+          ? Failures.protocol(
+              channel.peerAddress(), "sent an ad with a line that is not an attribute")
           : e;
     }
   }

@@ -54,7 +54,7 @@ public final class Channel implements AutoCloseable {
     this.deadline = deadline;
   }
 
-  /** The deadline in force. */
+  /** The current deadline. */
   public Deadline deadline() {
     return deadline;
   }
@@ -64,18 +64,20 @@ public final class Channel implements AutoCloseable {
     in.limitMessages(bytes);
   }
 
-  /** Leaves all that was said so far, such as a shared port's preamble, out of the digests. */
+  /** Leaves all traffic so far, such as a shared port's preamble, out of the digests. */
   public void restartDigests() {
     handshake = new PlainSeal();
     use(handshake);
   }
 
-  /** Starts a new conversation on this connection, with no key. This channel is then done with. */
+  /**
+   * Starts a new conversation on this connection, with no key. Do not use this channel afterwards.
+   */
   public Channel startOver() {
     return new Channel(transport, deadline);
   }
 
-  /** Protects all later messages, both ways. CommandSender it once, between messages. */
+  /** Protects all later messages, both ways. Call it once, between messages. */
   public void protect(Protection protection, RandomBytes random) {
     encrypted = protection.encrypted();
     if (protection.cipher() == Cipher.AES) {

@@ -4,7 +4,7 @@ import java.time.Duration;
 
 /** The moment by which a call must end, on the monotonic clock. */
 public final class Deadline {
-  /** Beyond any process's life, yet small enough for sums of nanoseconds not to overflow. */
+  /** Longer than any process runs, but small enough for sums of nanoseconds not to overflow. */
   private static final Duration FOR_EVER = Duration.ofDays(100 * 365);
 
   private final long end;

@@ -88,7 +88,7 @@ public final class Dialler implements AutoCloseable {
     return Failures.name(endpoint) + ": " + why;
   }
 
-  /** Has {@link #close} close that socket too, which ends any wait on it. */
+  /** Makes {@link #close} close that socket too, which ends any wait on it. */
   public synchronized <T extends NetworkChannel> T track(T socket) {
     if (closed) {
       closeQuietly(socket);

@@ -4,7 +4,7 @@ import java.net.InetSocketAddress;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 
-/** The ways in which a connection fails, worded once. */
+/** The messages for the ways in which a connection fails. */
 public final class Failures {
   private Failures() {}
 

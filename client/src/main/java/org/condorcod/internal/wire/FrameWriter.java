@@ -26,8 +26,8 @@ final class FrameWriter {
 
   void write(byte[] bytes, Deadline deadline) {
     for (int done = 0; done < bytes.length; ) {
-      // A full frame waits for the next byte: were it the last, an empty frame would have to
-      // follow, and HTCondor takes those for an error.
+      // A full frame waits for the next byte: if the message ended here, an empty frame would have
+      // to follow, which HTCondor rejects.
       if (payloadLength == FRAME_BYTES) {
         endFrame(false);
         flush(deadline);

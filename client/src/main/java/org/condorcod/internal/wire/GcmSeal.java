@@ -49,7 +49,7 @@ final class GcmSeal implements Seal {
     System.arraycopy(sendNonce, 0, frame, HEADER_BYTES, nonceBytes);
     begin(true, sendNonce);
     if (nonceBytes > 0) {
-      vouchFor(sentDigest, receivedDigest);
+      addDigests(sentDigest, receivedDigest);
     }
     gcm.processAADBytes(frame, 0, HEADER_BYTES);
     int start = HEADER_BYTES + nonceBytes;
@@ -72,7 +72,7 @@ final class GcmSeal implements Seal {
         receiveNonce == null ? Arrays.copyOfRange(frame, HEADER_BYTES, start) : next(receiveNonce);
     begin(false, receiveNonce);
     if (first) {
-      vouchFor(receivedDigest, sentDigest);
+      addDigests(receivedDigest, sentDigest);
     }
     gcm.processAADBytes(frame, 0, HEADER_BYTES);
     byte[] payload = new byte[frame.length - start - TAG_BYTES];
@@ -89,8 +89,8 @@ final class GcmSeal implements Seal {
     key = null;
   }
 
-  /** The digest of what the frame's sender said comes first. */
-  private void vouchFor(byte[] bySender, byte[] byReceiver) {
+  /** The digest of the sender's handshake messages comes first. */
+  private void addDigests(byte[] bySender, byte[] byReceiver) {
     gcm.processAADBytes(bySender, 0, bySender.length);
     gcm.processAADBytes(byReceiver, 0, byReceiver.length);
   }

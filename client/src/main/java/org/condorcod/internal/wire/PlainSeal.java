@@ -4,8 +4,8 @@ import java.io.ByteArrayOutputStream;
 import org.bouncycastle.crypto.digests.SHA256Digest;
 
 /**
- * Frames with no protection. They are remembered, because the first AES frame each way vouches for
- * all that was said in the clear, which is how a tampered handshake shows (reli_sock.cpp).
+ * Frames with no protection. They are remembered, because the first AES frame each way
+ * authenticates all earlier frames, which reveals a tampered handshake (reli_sock.cpp).
  */
 final class PlainSeal implements Seal {
   private static final int DIGEST_BYTES = 32;
@@ -44,7 +44,7 @@ final class PlainSeal implements Seal {
     }
   }
 
-  /** A direction in which nothing was said counts as zeros, not as the digest of nothing. */
+  /** A direction with no traffic counts as zeros, not as the digest of no bytes. */
   private static byte[] digest(ByteArrayOutputStream transcript) {
     byte[] digest = new byte[DIGEST_BYTES];
     if (transcript.size() > 0) {

@@ -41,7 +41,7 @@ public final class ReverseListener implements AutoCloseable {
   private final String secret;
   private final Selector selector;
 
-  /** Those that have said nothing yet, oldest first. */
+  /** The connections that have sent nothing yet, oldest first. */
   private final Deque<SocketChannel> callers = new ArrayDeque<>();
 
   private @Nullable ServerSocketChannel server;
@@ -54,13 +54,14 @@ public final class ReverseListener implements AutoCloseable {
     this.selector = Selector.open();
   }
 
-  /** What the daemon must say to be let in. */
+  /** What the daemon must send to be accepted. */
   public String secret() {
     return secret;
   }
 
   /**
-   * Starts to listen, unless it has already, and returns the address that the daemon is to dial.
+   * Starts to listen, unless it has already, and returns the address that the daemon should connect
+   * to.
    *
    * @param towardsBroker our end of the connection to the broker, which the daemon reaches too
    */

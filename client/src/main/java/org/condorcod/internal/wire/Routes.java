@@ -28,9 +28,8 @@ public final class Routes {
   }
 
   /**
-   * The address to dial; empty if the daemon must be asked, through a broker, to dial us. Such a
-   * daemon is never dialled on the off chance: seen from here, its address may be another
-   * machine's.
+   * The address to connect to; empty if the daemon must be reached through a broker. We never try
+   * such a daemon's own address, because from here it may lead to another machine.
    */
   public Optional<DaemonAddress> direct(DaemonAddress daemon) {
     if (!sharesPrivateNetwork(daemon)) {
@@ -54,10 +53,8 @@ public final class Routes {
     return mayMatch && theirs.equals(config.get("PRIVATE_NETWORK_NAME").orElse(""));
   }
 
-  /**
-   * Those of a daemon's resolved endpoints that may be dialled, best first; and why not the rest.
-   */
-  List<InetSocketAddress> choose(List<InetSocketAddress> endpoints, List<String> objections) {
+  /** The endpoints that may be used, best first. Adds a reason for each of the others. */
+  List<InetSocketAddress> choose(List<InetSocketAddress> endpoints, List<String> reasons) {
     boolean elsewhere = false;
     for (InetSocketAddress endpoint : endpoints) {
       InetAddress address = endpoint.getAddress();
@@ -70,9 +67,9 @@ public final class Routes {
     for (InetSocketAddress endpoint : endpoints) {
       boolean four = endpoint.getAddress() instanceof Inet4Address;
       if (!(four ? ipv4 : ipv6)) {
-        objections.add(Failures.name(endpoint) + ": ENABLE_IPV" + (four ? 4 : 6) + " is false");
+        reasons.add(Failures.name(endpoint) + ": ENABLE_IPV" + (four ? 4 : 6) + " is false");
       } else if (elsewhere && endpoint.getAddress().isLoopbackAddress()) {
-        objections.add(Failures.name(endpoint) + ": not tried, as it would reach this machine");
+        reasons.add(Failures.name(endpoint) + ": not tried, as it would reach this machine");
       } else if (reorder && four == config.bool("PREFER_OUTBOUND_IPV4", true)) {
         chosen.add(preferred++, endpoint);
       } else {

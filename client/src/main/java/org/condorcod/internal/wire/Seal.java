@@ -5,8 +5,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What guards each frame of a connection, in both directions. A frame is a flag that marks the end
- * of a message, a 32-bit length, a MAC where one is in use, and the payload (reli_sock.cpp).
+ * The protection of each frame of a connection, in both directions. A frame is a flag that marks
+ * the end of a message, a 32-bit length, a MAC where one is in use, and the payload
+ * (reli_sock.cpp).
  */
 interface Seal {
   int HEADER_BYTES = 5;
@@ -19,7 +20,7 @@ interface Seal {
     return 0;
   }
 
-  /** The payload of a whole frame, or null if the frame is not as the key's holder sent it. */
+  /** The payload of a whole frame, or null if the frame fails its integrity check. */
   byte @Nullable [] open(byte[] frame);
 
   /** A frame with its header written, and room for the rest. */

@@ -18,7 +18,7 @@ import org.condorcod.error.Reason;
  * to read with a timeout, and yield to an interrupt, without a selector or a second thread.
  */
 public final class SocketTransport implements Transport {
-  /** A selector does not notice that another thread closed its channel, so it looks this often. */
+  /** A selector does not notice that another thread closed its channel, so we check this often. */
   private static final int CLOSE_CHECK_MILLIS = 100;
 
   private final SocketChannel socket;
@@ -75,7 +75,7 @@ public final class SocketTransport implements Transport {
   public void write(byte[] bytes, int length, Deadline deadline) {
     ByteBuffer rest = ByteBuffer.wrap(bytes, 0, length);
     try {
-      // A blocking write knows no timeout.
+      // A blocking write has no timeout.
       socket.configureBlocking(false);
       socket.write(rest);
       if (rest.hasRemaining()) {
@@ -129,7 +129,7 @@ public final class SocketTransport implements Transport {
     try {
       socket.close();
     } catch (IOException ignored) {
-      // The descriptor is given back all the same, and nobody could do more about it.
+      // The descriptor is released anyway.
     }
   }
 }

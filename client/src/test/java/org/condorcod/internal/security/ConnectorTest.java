@@ -45,7 +45,7 @@ class ConnectorTest {
   }
 
   @AfterEach
-  void stop() throws IOException {
+  void stop() {
     connector.close();
     daemon.close();
     threads.shutdownNow();
@@ -188,8 +188,8 @@ class ConnectorTest {
   void callsThatWaitForTheirReplyShutNobodyOut() {
     Consumer<Channel> reply = daemon.onRequest;
     daemon.onRequest = FickleDaemon.STALL;
-    start(2 * CallLimiter.WIDTH, Reason.CANCELLED);
-    Await.until("all to be sent", () -> daemon.requests.get() == 2 * CallLimiter.WIDTH);
+    start(2 * CallLimiter.MAX_CALLS, Reason.CANCELLED);
+    Await.until("all to be sent", () -> daemon.requests.get() == 2 * CallLimiter.MAX_CALLS);
     daemon.onRequest = reply;
     assertThat(ask().string("Result")).contains("Success");
     assertThat(daemon.offers).hasValue(1);
@@ -207,7 +207,7 @@ class ConnectorTest {
   @Test
   void closeEndsTheHandshakeAndAllWhoWaitForIt() throws Exception {
     daemon.onOffer = FickleDaemon.STALL;
-    List<Future<String>> calls = start(CallLimiter.WIDTH + 5, Reason.CANCELLED);
+    List<Future<String>> calls = start(CallLimiter.MAX_CALLS + 5, Reason.CANCELLED);
     Await.until("the offer", () -> daemon.offers.get() == 1);
     connector.close();
     for (Future<String> call : calls) {
@@ -241,15 +241,10 @@ class ConnectorTest {
   }
 
   @Test
-  void aClosedPortIsUnreachable() throws IOException {
+  void aClosedPortIsUnreachable() {
     DaemonAddress address = daemon.address();
     daemon.close();
-    Await.until(
-        "the port to be closed",
-        () ->
-            catchThrowableOfType(CodException.class, () -> Cod.ask(connector, address, Cod.REQUEST))
-                    .reason()
-                == Reason.UNREACHABLE);
+    failure(Reason.UNREACHABLE, () -> Cod.ask(connector, address, Cod.REQUEST));
   }
 
   @Test

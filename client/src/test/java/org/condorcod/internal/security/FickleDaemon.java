@@ -116,6 +116,11 @@ public final class FickleDaemon implements AutoCloseable {
 
   /** Stops listening, and then hangs up. */
   void die(Channel channel) {
+    stopListening();
+    channel.close();
+  }
+
+  private void stopListening() {
     try {
       server.close();
     } catch (IOException e) {
@@ -123,7 +128,6 @@ public final class FickleDaemon implements AutoCloseable {
     }
     // The port stays open until the thread that waits on it has left.
     Await.until("the port to close", () -> !accepting);
-    channel.close();
   }
 
   static void send(Channel channel, String... lines) {
@@ -132,8 +136,8 @@ public final class FickleDaemon implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
-    server.close();
+  public void close() {
+    stopListening();
     threads.shutdownNow();
   }
 }

@@ -188,7 +188,7 @@ class HandshakeIT {
       assertThat(refusal(pool, Reason.AUTHENTICATION_FAILED))
           .contains("PASSWORD: not tried", "SEC_DEFAULT_AUTHENTICATION_METHODS");
       assertThat(refusal(pool, Reason.SECURITY_MISMATCH, "SEC_DEFAULT_ENCRYPTION=REQUIRED"))
-          .contains("does without encryption", "SEC_DEFAULT_ENCRYPTION");
+          .contains("turns off encryption", "SEC_DEFAULT_ENCRYPTION");
       assertThat(refusal(pool, Reason.SECURITY_MISMATCH, "SEC_CLIENT_INTEGRITY=NEVER"))
           .contains("demands integrity", "SEC_CLIENT_INTEGRITY");
       assertThat(refusal(pool, Reason.SECURITY_MISMATCH, "SEC_CLIENT_CRYPTO_METHODS=AES"))

@@ -79,7 +79,7 @@ class RecordingsTest {
   void requiresAuthenticationSoThatItDoesNotComeLate() throws IOException {
     Tape tape = Tape.playing(join(load("wire-default-fs.txt").get(0).fromStartd()));
     assertThat(Cod.failure(Reason.SECURITY_MISMATCH, () -> negotiate(tape)))
-        .contains("does without authentication");
+        .contains("turns off authentication");
     assertThat(new String(tape.written(), UTF_8)).contains("Authentication = \"REQUIRED\"");
   }
 

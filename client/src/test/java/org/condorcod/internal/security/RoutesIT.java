@@ -142,7 +142,7 @@ class RoutesIT {
           .contains("no daemon is currently registered", "condor_status");
       assertThat(
               Cod.failure(Reason.UNREACHABLE, () -> cycle(startd, "TCP_FORWARDING_HOST=127.0.0.1")))
-          .contains("failed to connect", "dial this machine at <127.0.0.1:");
+          .contains("failed to connect", "connect to this machine at <127.0.0.1:");
       assertThat(Cod.failure(Reason.DAEMON_NOT_FOUND, () -> cycle(startd.withSharedPortId("gone"))))
           .contains("sock=gone");
 

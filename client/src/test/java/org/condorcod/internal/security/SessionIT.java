@@ -155,7 +155,7 @@ class SessionIT {
     assertThat(
             failure(
                 Reason.SECURITY_MISMATCH, () -> run("coduser", "SEC_CLIENT_ENCRYPTION=REQUIRED")))
-        .contains("does without encryption");
+        .contains("turns off encryption");
     tap.alter(payload -> payload.replace("CryptoMethods = \"AES\"", "CryptoMethods = \"3DES\""));
     failure(Reason.SECURITY_MISMATCH, () -> run("coduser", "SEC_CLIENT_CRYPTO_METHODS=AES"));
     assertThat(tap.count("eyJ")).as("frames with a token").isZero();

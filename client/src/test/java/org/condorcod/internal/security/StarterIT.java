@@ -85,6 +85,15 @@ class StarterIT {
     }
   }
 
+  @Test
+  void namesTheSettingsOfAStarterThatDoesNotEncrypt() throws IOException {
+    try (FickleDaemon starter = new FickleDaemon();
+        Connector connector = Cod.connector()) {
+      assertThat(Cod.failure(Reason.SECURITY_MISMATCH, () -> peek(connector, starter.address())))
+          .contains("turns off encryption", "SEC_READ_ENCRYPTION");
+    }
+  }
+
   private static ClassAd activation(ClassAd grant, Path work) {
     return ClassAd.builder()
         .set("Command", "CA_ACTIVATE_CLAIM")

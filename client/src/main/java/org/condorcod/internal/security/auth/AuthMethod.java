@@ -45,7 +45,7 @@ public interface AuthMethod {
     }
   }
 
-  /** How an attempt ended. Either way both sides are between messages, and can go on. */
+  /** How an attempt ended. In both cases the connection can still be used. */
   sealed interface Outcome {}
 
   /** The daemon knows who we are. */
@@ -102,8 +102,8 @@ public interface AuthMethod {
   Outcome authenticate(Channel channel, Server server);
 
   /**
-   * Text that changes whenever the credential does, or what it trusts. A session is taken from disk
-   * only while this stays the same. It may hold secrets: only its digest is kept.
+   * Text that changes whenever the credential does, or what it trusts. A saved session is used only
+   * while this stays the same. It may hold secrets: only its digest is kept.
    */
   String credential();
 }

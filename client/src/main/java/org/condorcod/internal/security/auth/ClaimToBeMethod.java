@@ -3,7 +3,7 @@ package org.condorcod.internal.security.auth;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.wire.Channel;
 
-/** CLAIMTOBE: we say who we are, and the daemon takes our word (condor_auth_claim.cpp). */
+/** CLAIMTOBE: we say who we are, and the daemon believes it (condor_auth_claim.cpp). */
 final class ClaimToBeMethod implements AuthMethod {
   private static final int YES = 1;
 

@@ -14,7 +14,7 @@ import java.util.Optional;
  * <ul>
  *   <li>{@code FS_XXXa1b2c3};
  *   <li>{@code FS_127.0.0.1_9618_XXXa1b2c3}, with the daemon's address;
- *   <li>that with a last {@code _}, which asks us to add the address that we dialled.
+ *   <li>that with a last {@code _}, which asks us to add the address that we connected to.
  * </ul>
  *
  * <p>FS_REMOTE has the last two with the prefix {@code FS_REMOTE_}, and {@code
@@ -76,16 +76,16 @@ final class FsFolder {
       return Optional.of(
           "the folder "
               + quoted()
-              + " does not name the address that we dialled, "
-              + dialled()
-              + "; dial the daemon directly, or use another method");
+              + " does not name the address that we connected to, "
+              + peerAddress()
+              + "; connect to the daemon directly, or use another method");
     }
     return Optional.empty();
   }
 
   /** What we add to the name, and tell the daemon that we added; often nothing. */
   String suffix() {
-    return bound && asked.endsWith("_") ? dialled() : "";
+    return bound && asked.endsWith("_") ? peerAddress() : "";
   }
 
   String path() {
@@ -109,7 +109,7 @@ final class FsFolder {
     return asked.length() > QUOTED_CHARS ? asked.substring(0, QUOTED_CHARS) + "..." : asked;
   }
 
-  private String dialled() {
+  private String peerAddress() {
     String ip = peer.getAddress().getHostAddress().split("%", -1)[0];
     return (peer.getAddress() instanceof Inet4Address ? ip : "[" + ip + "]") + ":" + peer.getPort();
   }

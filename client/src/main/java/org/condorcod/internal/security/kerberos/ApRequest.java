@@ -6,7 +6,7 @@ import java.util.Arrays;
 import org.condorcod.internal.wire.RandomBytes;
 import org.jspecify.annotations.Nullable;
 
-/** The presenting of a ticket to its service (AP-REQ), and the check of the service's reply. */
+/** Presents a ticket to its service (AP-REQ), and checks the service's reply. */
 public final class ApRequest {
   static final int PROTOCOL_VERSION = 5;
 
@@ -28,7 +28,7 @@ public final class ApRequest {
   private final Instant time = Instant.now();
   private final byte[] encoded;
 
-  /** With {@code kdcRequest}, this is for a KDC, and vouches for the body of that request. */
+  /** With {@code kdcRequest}, this is for a KDC, and authenticates the body of that request. */
   ApRequest(Ticket ticket, @Nullable Der kdcRequest, RandomBytes random) throws KerberosException {
     this.ticket = ticket;
     this.key = ticket.key();

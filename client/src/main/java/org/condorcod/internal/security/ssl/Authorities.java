@@ -77,7 +77,7 @@ final class Authorities {
     Stream.of(files).filter(File::isFile).forEach(this::addWhatCanBeRead);
   }
 
-  /** One odd certificate among hundreds must not put the others out of use. */
+  /** One odd certificate among hundreds must not make the others unusable. */
   private void addWhatCanBeRead(File file) {
     try {
       for (PemFile.Block block : PemFile.blocks(file, "CERTIFICATE")) {

@@ -26,7 +26,7 @@ final class Certificates {
     Instant from = certificate.getNotBefore().toInstant();
     Instant to = certificate.getNotAfter().toInstant();
     if (now.isAfter(to)) {
-      throw new SslFailure(what + " expired at " + to + ". Have it renewed");
+      throw new SslFailure(what + " expired at " + to + ". It must be renewed");
     }
     if (now.isBefore(from)) {
       throw new SslFailure(what + " is not valid before " + from + ". Check this machine's clock");
@@ -100,13 +100,13 @@ final class Certificates {
     return "";
   }
 
-  /** Lower case without a last dot. Other scripts are kept from folding into ASCII. */
+  /** Lower case without a last dot. Letters outside ASCII stay as they are. */
   private static String lower(String name) {
     String plain = name.endsWith(".") ? name.substring(0, name.length() - 1) : name;
     return plain.replaceAll("[^\\p{ASCII}]", "?").toLowerCase(Locale.ROOT);
   }
 
-  /** Text from a certificate, made fit for a message. */
+  /** Text from a certificate, made safe for a message. */
   static String shown(String text) {
     String cut =
         text.length() > MAX_SHOWN_CHARS ? text.substring(0, MAX_SHOWN_CHARS) + "..." : text;

@@ -13,9 +13,9 @@ import javax.net.ssl.X509ExtendedTrustManager;
 import org.condorcod.internal.text.Log;
 
 /**
- * Decides whether a certificate is that of the daemon we meant: it must bear the host's name, and
- * an authority or {@code known_hosts} must vouch for it. This runs inside the handshake, so that a
- * false daemon never sees our own certificate.
+ * Decides whether a certificate is that of the daemon we meant: it must have the host's name, and
+ * be signed by a trusted authority or listed in {@code known_hosts}. This runs inside the
+ * handshake, so that an impostor never sees our own certificate.
  */
 final class DaemonTrust extends X509ExtendedTrustManager {
   private static final Log LOG = Log.of(DaemonTrust.class);
@@ -40,9 +40,9 @@ final class DaemonTrust extends X509ExtendedTrustManager {
       Certificates.checkHost(chain[0], host);
     }
     // The system's authorities are many and slow to read, so they come second.
-    if (!vouches(configured, chain, keyExchange)
+    if (!isSignedBy(configured, chain, keyExchange)
         && !(settings.trustsSystem()
-            && vouches(Authorities.system(settings), chain, keyExchange))) {
+            && isSignedBy(Authorities.system(settings), chain, keyExchange))) {
       checkKnown(chain, keyExchange);
     } else if (settings.trustsOnFirstUse()) {
       noteAuthority();
@@ -61,7 +61,7 @@ final class DaemonTrust extends X509ExtendedTrustManager {
     checkServerTrusted(chain, keyExchange);
   }
 
-  private static boolean vouches(
+  private static boolean isSignedBy(
       Authorities authorities, X509Certificate[] chain, String exchange) {
     try {
       authorities.check(chain, exchange);
@@ -72,7 +72,7 @@ final class DaemonTrust extends X509ExtendedTrustManager {
     }
   }
 
-  /** What is on record is the top of the chain: the host's own authority, if it sent one. */
+  /** The file lists the top of the chain: the host's own authority, if it sent one. */
   private void checkKnown(X509Certificate[] chain, String keyExchange) throws CertificateException {
     X509Certificate top = chain[chain.length - 1];
     try {
@@ -85,7 +85,7 @@ final class DaemonTrust extends X509ExtendedTrustManager {
       throw new SslFailure(
           "the daemon's certificates are not valid: "
               + Certificates.shown(String.valueOf(cause.getMessage()))
-              + ". Have its AUTH_SSL_SERVER_CERTFILE renewed");
+              + ". Its AUTH_SSL_SERVER_CERTFILE must be renewed");
     }
     String encoded = Base64.getEncoder().encodeToString(top.getEncoded());
     if (settings.trustsOnFirstUse() && knownHosts.find(host).isEmpty()) {
@@ -95,7 +95,7 @@ final class DaemonTrust extends X509ExtendedTrustManager {
     if (entry.isEmpty() || !entry.get().permits(encoded)) {
       throw untrusted(top, entry);
     }
-    LOG.debug(() -> "SSL: " + knownHosts + " vouches for " + host);
+    LOG.debug(() -> "SSL: " + knownHosts + " lists the certificate of " + host);
   }
 
   /** Keeps a later, self-made certificate for this host from passing as a first use. */

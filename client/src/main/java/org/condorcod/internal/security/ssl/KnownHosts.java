@@ -17,7 +17,7 @@ import org.condorcod.internal.text.TextFile;
  * certificate in base64. A {@code !} before the host refuses it. A host's first line decides.
  */
 final class KnownHosts {
-  /** Stands in place of the certificate for a host that an authority vouched for. */
+  /** Replaces the certificate in the line of a host that a trusted authority has signed. */
   static final String BY_AUTHORITY = "@trusted";
 
   private final File file;
@@ -26,7 +26,7 @@ final class KnownHosts {
     this.file = file;
   }
 
-  /** What is on record for a host. */
+  /** A host's line. */
   record Entry(int line, boolean permitted, String method, String detail) {
     boolean permits(String certificate) {
       return permitted && method.equals("SSL") && detail.equals(certificate);

@@ -41,7 +41,7 @@ public final class SslSettings {
     return !certificates().isEmpty();
   }
 
-  /** Every file and folder that bears on who we are, or on whom we trust. */
+  /** Every file and folder that affects who we are, or whom we trust. */
   public List<File> places() {
     List<File> places = new ArrayList<>(certificates());
     places.addAll(keys());
@@ -51,7 +51,7 @@ public final class SslSettings {
     return places;
   }
 
-  /** The other settings that bear on whom we trust, as text. */
+  /** The other settings that affect whom we trust, as text. */
   public String switches() {
     return checksHost()
         + " "

@@ -5,7 +5,7 @@ import java.util.Map;
 
 /**
  * Reads the members of one JSON object as text: strings decoded, numbers and words as written.
- * Arrays and inner objects are passed over without recursion, since no claim that we use is one.
+ * Arrays and inner objects are skipped without recursion, since no claim that we use is one.
  */
 final class FlatJson {
   private final String json;

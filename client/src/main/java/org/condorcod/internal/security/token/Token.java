@@ -43,7 +43,7 @@ public final class Token {
     return signedText;
   }
 
-  /** What the token says of itself. */
+  /** The token's claims. */
   public TokenClaims claims() {
     return claims;
   }
@@ -93,7 +93,7 @@ public final class Token {
     return Optional.empty();
   }
 
-  /** Text from a file or a daemon, made fit for a message. */
+  /** Text from a file or a daemon, made safe for a message. */
   private static String shown(String text) {
     StringBuilder shown = new StringBuilder("'");
     for (int i = 0; i < Math.min(text.length(), MAX_SHOWN_CHARS); i++) {

@@ -11,8 +11,8 @@ import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.wire.Command;
 
 /**
- * What a token says of itself. None of it is secret, and none of it is checked here. What the token
- * leaves out is the empty string.
+ * A token's claims. They are not secret, and are not verified here. A missing claim is the empty
+ * string.
  *
  * @param subject the user that it stands for; for a token with none, its own id
  * @param scope the access that it is limited to, such as {@code condor:/READ condor:/WRITE}

@@ -1,4 +1,4 @@
-/** IDTOKENS: reading tokens, finding one that a daemon accepts, and the keys that come of it. */
+/** Finds and reads IDTOKENS, SciTokens and the pool's key files, and derives keys from them. */
 @NullMarked
 package org.condorcod.internal.security.token;
 

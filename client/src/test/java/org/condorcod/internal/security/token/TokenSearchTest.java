@@ -26,6 +26,20 @@ class TokenSearchTest {
   @TempDir Path home;
 
   @Test
+  void userWithNoHomeFolderIsToldSo() {
+    Config config =
+        Config.load(Map.of("CONDOR_CONFIG", "ONLY_ENV"), Map.of("SEC_TOKEN_SYSTEM_DIRECTORY", ""));
+    TokenSearch search = new TokenSearch("", List.of(), Instant.now());
+    String home = System.setProperty("user.home", "?");
+    try {
+      search.look(new TokenFolders(config));
+    } finally {
+      System.setProperty("user.home", home);
+    }
+    assertThat(search.reasons()).contains("no home folder", "SEC_TOKEN_DIRECTORY");
+  }
+
+  @Test
   void fileWithCommentsAndTwoTokensGivesBothWhole() {
     String text = "# from " + GOOD + "\r\n\r\n" + FOREIGN + "\r\n\r\n" + GOOD;
 
