@@ -84,9 +84,10 @@ final class MethodPool {
       claim.release();
 
       ByteArrayOutputStream out = new ByteArrayOutputStream();
+      // With no shared folder, the output can come only from the starter.
       Program program =
           Program.of(List.of("sh", "-c", "echo ran; exit 7"))
-              .in(pool.newFolder())
+              .inScratchFolder()
               .relayingTo(out, out);
       Outcome outcome = cod.run(request, program);
       assertThat(outcome.failure()).isEmpty();
