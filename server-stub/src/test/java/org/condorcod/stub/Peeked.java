@@ -67,7 +67,7 @@ record Peeked(ClassAd reply, List<String> files) {
   private static String readUnframed(Channel channel) {
     int size = (int) channel.getInt();
     endMessage(channel);
-    return size == 0 ? readEmpty(channel) : new String(channel.getBytes(size), ISO_8859_1);
+    return size == 0 ? readEmpty(channel) : new String(channel.getUnframed(size), ISO_8859_1);
   }
 
   private static String readEmpty(Channel channel) {

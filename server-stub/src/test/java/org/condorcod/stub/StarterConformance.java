@@ -121,6 +121,16 @@ abstract class StarterConformance extends ConformanceFixture {
     assertSendsEveryByte(true);
   }
 
+  @Test
+  void hasItsOwnPortWithoutASharedOneAndSendsNoFramesUnderOlderCiphers() throws IOException {
+    use(Subject.Setup.OWN_PORTS_AND_OLD_CIPHER);
+    Started job = assertSendsEveryByte(false);
+    assertThat(job.address().sharedPortId()).isEmpty();
+    assertThat(job.address().port()).isNotEqualTo(startd.address().port());
+    assertThat(cod.setting("NO_SUCH_SETTING")).containsExactly("");
+    assertGoesWithItsJob(job);
+  }
+
   private Started assertSendsEveryByte(boolean framed) throws IOException {
     Started job = start(FILES);
     byte[] bytes = new byte[600_001];

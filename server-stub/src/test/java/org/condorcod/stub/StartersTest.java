@@ -40,6 +40,15 @@ class StartersTest {
         .hasSizeLessThan(50);
   }
 
+  @ParameterizedTest
+  @CsvSource({"BLOWFISH, false, false", "3DES, false, true", "BLOWFISH, true, false"})
+  void sendFilesUnderAnyProtection(String cipher, boolean encryption, boolean integrity) {
+    start(StubStartd.builder().negotiate(new Crypto(cipher, encryption, integrity)));
+    startJob();
+    assertThat(Peeked.from(starter, false, OUT, "Err = true").files()).containsExactly("hi\n", "");
+    assertThat(cod.setting("NO_SUCH_SETTING")).containsExactly("");
+  }
+
   @Test
   void recordRequestsAndTakeFaults() {
     start(StubStartd.builder());
