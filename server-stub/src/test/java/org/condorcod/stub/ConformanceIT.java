@@ -35,4 +35,20 @@ class ConformanceIT {
       return Subject.real(Condor.V25, setup);
     }
   }
+
+  @Nested
+  class ApiOnCondor23 extends ApiConformance {
+    @Override
+    Subject subject(Subject.Setup setup) {
+      return Subject.real(Condor.V23, setup);
+    }
+  }
+
+  @Nested
+  class ApiOnCondor25 extends ApiConformance {
+    @Override
+    Subject subject(Subject.Setup setup) {
+      return Subject.real(Condor.V25, setup);
+    }
+  }
 }

@@ -39,4 +39,20 @@ class ConformanceTest {
       return Subject.stub(folder, Condor.V23, true, setup);
     }
   }
+
+  @Nested
+  class ApiOnDefaultStub extends ApiConformance {
+    @Override
+    Subject subject(Subject.Setup setup) {
+      return Subject.of(StubStartd.start(), folder, Condor.V25, false);
+    }
+  }
+
+  @Nested
+  class ApiOnStubThatLosesJobs extends ApiConformance {
+    @Override
+    Subject subject(Subject.Setup setup) {
+      return Subject.stub(folder, Condor.V23, true, setup);
+    }
+  }
 }

@@ -83,7 +83,10 @@ record Subject(
       builder.localAccounts("coduser", "coduser2");
       builder.setting("ENABLE_PEEK_JOB", "false").setting("SSH_TO_JOB_SSHD", "/no/sshd");
     }
-    StubStartd stub = builder.start();
+    return of(builder.start(), folder, version, losesJobs);
+  }
+
+  static Subject of(StubStartd stub, Path folder, Condor version, boolean losesJobs) {
     if (losesJobs) {
       stub.inject(Defect.LOSES_JOBS);
     }
