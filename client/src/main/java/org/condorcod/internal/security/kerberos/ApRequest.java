@@ -2,6 +2,7 @@ package org.condorcod.internal.security.kerberos;
 
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.util.Arrays;
 import org.condorcod.internal.wire.RandomBytes;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ public final class ApRequest {
                 Der.of(ticket.client().realm()),
                 ticket.client().name(),
                 kdcRequest == null ? null : key.checksum(USAGE_KDC_BODY, kdcRequest),
-                Der.of(time.getNano() / 1000),
+                Der.of(time.get(ChronoField.MICRO_OF_SECOND)),
                 Der.of(time))
             .asMessage(AUTHENTICATOR);
     int usage = kdcRequest == null ? USAGE_AUTHENTICATOR : USAGE_KDC_AUTHENTICATOR;
@@ -63,7 +64,7 @@ public final class ApRequest {
     byte[] encrypted = Der.parse(reply).body().field(2).field(2).bytes();
     Der proof = Der.parse(key.decrypt(USAGE_REPLY, encrypted)).body();
     if (proof.field(0).time().getEpochSecond() != time.getEpochSecond()
-        || proof.field(1).number() != time.getNano() / 1000) {
+        || proof.field(1).number() != time.get(ChronoField.MICRO_OF_SECOND)) {
       throw new KerberosException("it answered another request");
     }
   }

@@ -23,6 +23,10 @@ final class KdcRecords {
    * @param nameServer a JNDI URL; {@code dns:} stands for the system's name servers
    */
   static List<String> lookUp(String nameServer, String realm) {
+    // Only a host name may reach JNDI, which would follow a URL to another provider.
+    if (!realm.matches("[\\w.-]+")) {
+      return List.of();
+    }
     for (String protocol : List.of("_tcp", "_udp")) {
       try {
         List<String> kdcs = records(nameServer, "_kerberos." + protocol + "." + realm + ".");
@@ -36,16 +40,15 @@ final class KdcRecords {
     return List.of();
   }
 
-  @SuppressWarnings("JdkObsolete") // JNDI takes only a Hashtable.
+  // JNDI takes only a Hashtable. Its DNS provider returns only text, and deserializes nothing.
+  @SuppressWarnings({"JdkObsolete", "BanJNDI"})
   private static List<String> records(String nameServer, String name) throws NamingException {
     Hashtable<String, String> settings = new Hashtable<>();
     settings.put(Context.INITIAL_CONTEXT_FACTORY, "com.sun.jndi.dns.DnsContextFactory");
     settings.put(Context.PROVIDER_URL, nameServer);
     DirContext dns = new InitialDirContext(settings);
     try {
-      // A parsed name, since JNDI would follow a string that looks like a URL.
-      Attribute found =
-          dns.getAttributes(dns.getNameParser("").parse(name), new String[] {"SRV"}).get("SRV");
+      Attribute found = dns.getAttributes(name, new String[] {"SRV"}).get("SRV");
       List<String[]> records = new ArrayList<>();
       for (int i = 0; found != null && i < found.size(); i++) {
         records.add(found.get(i).toString().split(" ", 4)); // priority, weight, port, host
