@@ -136,7 +136,8 @@ class SecurityTest {
       Claim claim = cod.request(ClaimRequest.on(Target.address(stub.address())));
       claim.renew();
       String id = claim.id().reveal();
-      RecordedRequest renewal = stub.requests().get(stub.requests().size() - 1);
+      RecordedRequest renewal =
+          stub.requests().stream().filter(r -> r.ad().has("ClaimId")).findFirst().orElseThrow();
 
       assertThat(renewal.command()).isEqualTo("CA_RENEW_LEASE_FOR_CLAIM");
       assertThat(renewal.user()).isEqualTo(stub.user());
