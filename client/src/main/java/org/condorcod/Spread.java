@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How many claims to make over a target's matching slots. Immutable. */
 public final class Spread {
+  /** One object, so that spreads with no listener are equal. */
+  @SuppressWarnings("UnnecessaryLambda")
   private static final IntConsumer NO_LISTENER = granted -> {};
 
   private final BulkSpec spec;

@@ -105,7 +105,7 @@ class BatchClaimIT {
 
   @ParameterizedTest
   @EnumSource
-  void batchJobOnDynamicSlotWaitsForTheCodJob(Condor version) {
+  void batchJobOnDynamicSlotWaitsWhileTheCodJobRuns(Condor version) {
     try (Pool pool = Pool.start(version, "batch", "partitionable");
         CodClient cod = client(pool)) {
       ProcessHandle batchJob = submit(pool, nap()).get(0);
@@ -115,7 +115,9 @@ class BatchClaimIT {
         claim.activate(Job.keyword("NAP"));
         Await.until("the batch job to stop", () -> Processes.isStopped(batchJob));
         claim.suspend();
-        assertThat(busySlot(pool, "Activity")).isEqualTo("Suspended");
+        Await.until("the batch job to go on", () -> !Processes.isStopped(batchJob));
+        claim.resume();
+        Await.until("the batch job to stop again", () -> Processes.isStopped(batchJob));
       }
       Await.until("the batch job to go on", () -> !Processes.isStopped(batchJob));
     }

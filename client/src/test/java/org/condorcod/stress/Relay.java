@@ -17,6 +17,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.condorcod.Target;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.stress.Mishap.Way;
@@ -37,6 +39,8 @@ final class Relay implements AutoCloseable {
   private final Map<Way, Integer> frames = new ConcurrentHashMap<>();
   private volatile Mishap mishap;
   private volatile boolean bytewise;
+  private volatile int oneCutIn;
+  private final AtomicInteger cuts = new AtomicInteger();
 
   Relay(String startd) {
     this.startd = DaemonAddress.parse(startd);
@@ -65,6 +69,15 @@ final class Relay implements AutoCloseable {
    */
   void bytewise() {
     bytewise = true;
+  }
+
+  /** Picks one of so many connections at random, and cuts it inside one of its first frames. */
+  void cutAtRandom(int connections) {
+    oneCutIn = connections;
+  }
+
+  int randomCuts() {
+    return cuts.get();
   }
 
   void endDelay() {
@@ -117,12 +130,18 @@ final class Relay implements AutoCloseable {
   private final class Link {
     private final Socket client;
     private final Socket daemon;
+    private final AtomicInteger framesBeforeCut = new AtomicInteger(-1);
     private volatile boolean opened;
     private volatile boolean stalled;
 
     Link(Socket client, Socket daemon) {
       this.client = client;
       this.daemon = daemon;
+      var random = ThreadLocalRandom.current();
+      int oneIn = oneCutIn;
+      if (oneIn > 0 && random.nextInt(oneIn) == 0) {
+        framesBeforeCut.set(random.nextInt(10));
+      }
     }
 
     void carry(Way way) {
@@ -153,6 +172,10 @@ final class Relay implements AutoCloseable {
         throws IOException, InterruptedException {
       int number = frames.merge(way, 1, Integer::sum) - 1;
       Mishap due = mishap;
+      if (framesBeforeCut.getAndDecrement() == 0 && oneCutIn > 0) {
+        cuts.incrementAndGet();
+        due = new Mishap(Mishap.Kind.CUT, way, number, Mishap.Place.IN_BODY);
+      }
       if (due == null || due.way() != way || due.frame() != number) {
         write(out, frame, bytewise && opened ? 1 : frame.length);
         opened = true;

@@ -176,14 +176,7 @@ public final class CodClaimCommands {
   }
 
   private ClaimSnapshot findAfterRenewal() {
-    try {
-      return locator.find(deadline);
-    } catch (CodException e) {
-      if (e.reason() != Reason.CONNECTION_LOST) {
-        throw e;
-      }
-      return locator.find(deadline);
-    }
+    return locator.queryPatiently(deadline).orElseThrow(() -> locator.notFound(null, deadline));
   }
 
   /** Renews the lease at the startd alone. */
@@ -293,6 +286,11 @@ public final class CodClaimCommands {
       throw LostReply.orRethrow(e, startd(), CaCommand.CA_RENEW_LEASE_FOR_CLAIM)
           .withoutEffect("That was only a check. The claim and its job are as they were.");
     }
+  }
+
+  /** Waits until the stand-ins of a job that has ended are gone. */
+  public void releaseStandIns(ClaimSnapshot whileItRan) {
+    signaller(whileItRan).releaseStandIns();
   }
 
   private ClaimSnapshot findCod(String verb) {

@@ -170,9 +170,9 @@ public record JobSignaller(
   }
 
   /**
-   * The helper has killed them. Each claim goes with its job, unless its lease is still running.
+   * Call it once they are ending. Each claim goes with its job, unless its lease is still running.
    */
-  private void releaseStandIns() {
+  public void releaseStandIns() {
     for (ClaimId standIn : site.claim().standIns()) {
       try {
         site.startd().call(CaCommand.CA_RELEASE_CLAIM.on(standIn, Vacate.FAST), deadline);

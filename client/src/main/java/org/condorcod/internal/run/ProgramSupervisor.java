@@ -136,9 +136,11 @@ public final class ProgramSupervisor {
     Deadline deadline = claim.settings().deadline();
     if (io.isPresent() && io.get().status.ended) {
       Deadline soon = deadline.half().atMost(PATIENCE);
+      Optional<ClaimSnapshot> before = claim.locator().queryPatiently(deadline);
       Polling.until(
           soon, () -> tryRaise(io.get(), "seen", soon) || !claim.locator().hasJob(deadline));
       if (Polling.until(soon, () -> !claim.locator().hasJob(deadline))) {
+        before.ifPresent(claim.commands(deadline)::releaseStandIns);
         return;
       }
     } else if (io.isPresent()) {
@@ -285,7 +287,7 @@ public final class ProgramSupervisor {
     }
     nextSlotCheck = Deadline.after(SLOT_CHECK_INTERVAL);
     try {
-      return claim.locator().hasJob(deadline) || claim.status().isPresent()
+      return claim.locator().query(deadline).isPresent()
           ? Optional.empty()
           : Optional.of(claim.locator().notFound(null, deadline));
     } catch (CodException e) {

@@ -51,6 +51,8 @@ public final class ClaimLocator {
   public static ClaimLocator justGranted(StartdDirectory startds, Grant grant) {
     ClaimLocator locator = at(startds, grant.startd(), grant.id());
     locator.untouched = true;
+    locator.startdControlsJobs =
+        grant.reply().contains("\n" + ClaimSnapshot.JOB_CONTROL_ATTRIBUTE + " = true\n");
     return locator;
   }
 
@@ -129,9 +131,13 @@ public final class ClaimLocator {
     }
   }
 
-  /** Whether the claim has a job. One hang-up among many polls is no reason to give up. */
+  /** As {@link #query}, for polling: one hang-up among many queries is no reason to give up. */
+  public Optional<ClaimSnapshot> queryPatiently(Deadline deadline) {
+    return StartdClient.withOneRetry(() -> query(deadline));
+  }
+
   public boolean hasJob(Deadline deadline) {
-    Optional<ClaimSnapshot> seen = StartdClient.withOneRetry(() -> query(deadline));
+    Optional<ClaimSnapshot> seen = queryPatiently(deadline);
     return seen.isPresent() && seen.get().claim().hasJob();
   }
 

@@ -21,4 +21,4 @@ else
 fi
 answer "$word"
 [ "$4" = stand-in ] || exit
-until starterIsGone; do sleep 0.3; done
+until starterIsGone; do sleep 0.1; done

@@ -1,0 +1,157 @@
+package org.condorcod;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.condorcod.Fixtures.anySlot;
+import static org.condorcod.Fixtures.as;
+import static org.condorcod.Fixtures.nap;
+import static org.condorcod.Fixtures.sleepers;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.condorcod.classad.Expr;
+import org.condorcod.testing.Await;
+import org.condorcod.testing.Condor;
+import org.condorcod.testing.Pool;
+import org.condorcod.testing.Processes;
+import org.condorcod.testing.Warnings;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Jobs that are hard to signal, or that must not notice their watchdog. */
+class AwkwardJobsIT {
+  private Pool pool;
+  private @AutoClose CodClient cod;
+  private Claim claim;
+
+  private Path claimSlot(Condor version) {
+    pool = Pool.shared(version, "as-root");
+    cod = as("coduser2", pool).build();
+    claim = cod.request(anySlot(pool).withLease(Duration.ofMinutes(5)));
+    return pool.newFolder();
+  }
+
+  @AfterEach
+  void release() {
+    claim.close();
+    assertThat(pool.claims()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void getsTheKillSigThatItAskedFor(Condor version) {
+    Path folder = claimSlot(version);
+    String script =
+        "for s in TERM USR1 QUIT; do trap \"echo $s >>$0; exit\" $s; done; sleep $1 & wait";
+    for (Expr signal : List.of(Expr.of("SIGUSR1"), Expr.of("SIGQUIT"), Expr.of(3))) {
+      String nap = nap();
+      claim.activate(
+          Job.command("/bin/sh", "-c", script, folder + "/got", nap)
+              .set("KillSig", signal)
+              .build());
+      sleepers(nap, 1);
+      cod.claim(claim.id()).deactivate();
+      assertThat(sleepers(nap)).isEmpty();
+    }
+    assertThat(folder.resolve("got")).hasContent("USR1\nQUIT\nQUIT");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aProcessThatKeepsReplacingItselfIsCaught(Condor version) throws IOException {
+    Path folder = claimSlot(version);
+    Path hop = Files.writeString(folder.resolve("hop"), "sleep 0.02; $1 sh $0 \"$1\" &");
+    for (String prefix : List.of("", "env -i")) {
+      claim.activate(
+          Job.command("/bin/sh", "-c", "sh $0 \"$1\"; sleep 600", hop.toString(), prefix).build());
+      for (int round = 0; round < 3; round++) {
+        Await.until("the job to hop", () -> Processes.withMarker("sh " + hop).size() > 0);
+        claim.suspend();
+        // A shell whose child was stopped in the middle of vfork waits for it, and shows no T.
+        assertThat(Processes.withMarker(hop.toString()))
+            .hasSizeGreaterThan(1)
+            .allMatch(p -> Processes.isStopped(p) || p.children().anyMatch(Processes::isStopped));
+        claim.resume();
+      }
+      claim.deactivate();
+      assertThat(Processes.withMarker(hop.toString())).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void continuesThoughItsMainThreadHasEnded(Condor version) throws IOException {
+    Path ticks = claimSlot(version).resolve("ticks");
+    String script =
+        "import ctypes, os, sys, threading, time\n"
+            + "def tick():\n"
+            + "    while True: time.sleep(0.01); open(sys.argv[1], 'a').write('.')\n"
+            + "threading.Thread(target=tick).start()\n"
+            + "ctypes.CDLL(None).pthread_exit(0)\n";
+    Path file = Files.writeString(ticks.resolveSibling("job.py"), script);
+    claim.activate(Job.command("/usr/bin/python3", file.toString(), ticks.toString()).build());
+    Await.until("the thread to work", () -> ticks.toFile().length() > 3);
+    claim.suspend();
+    long stopped = ticks.toFile().length();
+    claim.renew();
+    assertThat(ticks).hasSize(stopped);
+    claim.resume();
+    Await.until("the thread to go on", () -> ticks.toFile().length() > stopped);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anotherJobWithTheSameScratchVariableIsLeftAlone(Condor version) {
+    claimSlot(version);
+    Function<String, Job> job =
+        nap -> Job.command("/usr/bin/env", "_CONDOR_SCRATCH_DIR=/tmp", "sleep", nap).build();
+    String ours = nap();
+    String theirs = nap();
+    try (Claim neighbour = cod.request(anySlot(pool))) {
+      neighbour.activate(job.apply(theirs));
+      claim.activate(job.apply(ours));
+      List<ProcessHandle> other = sleepers(theirs, 1);
+      List<ProcessHandle> own = sleepers(ours, 1);
+      claim.suspend();
+      assertThat(own).allMatch(Processes::isStopped);
+      assertThat(other).noneMatch(Processes::isStopped);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aLeasedJobGetsItsOwnArgumentsVariablesAndFolder(Condor version) throws IOException {
+    Path folder = claimSlot(version);
+    Files.createSymbolicLink(folder.resolve("a=b"), Path.of("/usr/bin/env"));
+    Map<String, String> variables =
+        Map.of("IFS", "x", "OPTIND", "/x", "a.b", "it's", "PATH", "/none");
+    claim.activate(
+        Job.command("a=b", "B=x y", "C=")
+            .environment(variables)
+            .directory(folder.toString())
+            .output("seen")
+            .build());
+    claim.await(Set.of(ClaimState.IDLE), Fixtures.PATIENCE);
+    assertThat(Files.readAllLines(folder.resolve("seen")))
+        .contains("IFS=x", "OPTIND=/x", "a.b=it's", "PATH=/none", "B=x y", "C=");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void warnsWhenTheJobAdReplacesTheLease(Condor version) {
+    claimSlot(version);
+    Job job = Job.command("/bin/true").set("JobLeaseDuration", Expr.of(2400)).build();
+    assertThat(Warnings.during(() -> claim.activate(job)))
+        .singleElement()
+        .asString()
+        .contains("= 2400", "300 seconds");
+    assertThat(claim.lease()).contains(Duration.ofSeconds(2400));
+  }
+}
