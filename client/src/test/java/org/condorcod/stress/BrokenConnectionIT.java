@@ -51,7 +51,8 @@ class BrokenConnectionIT {
   void leavesNothing() {
     lanes.forEach(Lane::close);
     if (pool != null) {
-      assertThat(pool.claims().size()).as("claims, by condor_status").isZero();
+      // A second claim whose release was broken off goes with its lease.
+      Await.until("condor_status to show no claim", () -> pool.claims().isEmpty());
       assertThat(pool.dir().resolve("spool")).isDirectoryNotContaining("glob:**/FS_*");
     }
   }
@@ -72,9 +73,14 @@ class BrokenConnectionIT {
       for (boolean resumed : List.of(false, true)) {
         List<Mishap> mishaps = trials.mishapsOf(errand, resumed, CUT, STALL, DRIP);
         Collections.shuffle(mishaps, seeded);
-        for (Mishap mishap : chosen(errand, resumed, mishaps)) {
-          trials.start(new Trial(errand, resumed, mishap));
+        int fired = 0;
+        for (Mishap mishap : EVERY_FRAME ? oneForEachFrame(resumed, mishaps) : mishaps) {
+          fired += trials.start(new Trial(errand, resumed, mishap)) ? 1 : 0;
+          if (!EVERY_FRAME && fired == share(errand)) {
+            break;
+          }
         }
+        assertThat(fired).as("faults that fired in " + errand).isPositive();
       }
     }
     trials.assertAllPass();
@@ -85,7 +91,9 @@ class BrokenConnectionIT {
   void aHandshakeByFsMayBeCutAnywhere(Condor version) throws InterruptedException {
     Trials trials = new Trials(List.of(byFs(version)));
     for (Mishap mishap : trials.mishapsOf(Errand.REQUEST, false, CUT)) {
-      trials.start(new Trial(Errand.REQUEST, false, mishap));
+      assertThat(trials.start(new Trial(Errand.REQUEST, false, mishap)))
+          .as("%s fired", mishap)
+          .isTrue();
     }
     trials.assertAllPass();
   }
@@ -128,10 +136,7 @@ class BrokenConnectionIT {
     }
   }
 
-  private static Collection<Mishap> chosen(Errand errand, boolean resumed, List<Mishap> shuffled) {
-    if (!EVERY_FRAME) {
-      return shuffled.subList(0, Math.min(share(errand), shuffled.size()));
-    }
+  private static Collection<Mishap> oneForEachFrame(boolean resumed, List<Mishap> shuffled) {
     Map<String, Mishap> byFrame = new LinkedHashMap<>();
     for (Mishap mishap : shuffled) {
       // Once its handshakes are over, a fresh call goes on as a resumed one.

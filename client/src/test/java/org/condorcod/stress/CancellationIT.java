@@ -15,6 +15,7 @@ import org.condorcod.id.ClaimId;
 import org.condorcod.stress.Mishap.Kind;
 import org.condorcod.stress.Mishap.Place;
 import org.condorcod.stress.Mishap.Way;
+import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A call that would wait for an hour ends when its thread is interrupted or its client closed. */
 class CancellationIT {
-  private static final int PROMPTLY_SECONDS = 20;
+  private static final int PROMPTLY_SECONDS = 2;
 
   enum Stop {
     INTERRUPT,
@@ -67,7 +68,7 @@ class CancellationIT {
               });
       Thread caller = new Thread(call);
       caller.start();
-      relay.struck().get(PROMPTLY_SECONDS, SECONDS);
+      relay.struck().get(Await.PATIENCE.toSeconds(), SECONDS);
       if (stop == Stop.INTERRUPT) {
         caller.interrupt();
       } else {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.condorcod.CodClient;
 import org.condorcod.error.CodException;
@@ -13,7 +14,10 @@ import org.condorcod.stress.Errand.Scene;
 
 /** One call through a relay, and what must hold after it. */
 final class Trial {
-  /** The shortest that still leaves the library its whole time for a look after a lost reply. */
+  /**
+   * The shortest that still leaves the library its whole time for a status query after a lost
+   * reply.
+   */
   private static final Duration TIMEOUT = Duration.ofSeconds(8);
 
   /** For a loaded machine. A stall never ends, so any bound shows that the deadline ended it. */
@@ -51,20 +55,19 @@ final class Trial {
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(TIMEOUT.plus(SLACK));
       }
       checkReason();
-      if (!lookTimedOut()) {
-        checkClaims(lane);
-      }
+      checkClaims(lane);
       checkEffect(lane.scene(id));
     } finally {
       lane.clear();
     }
   }
 
-  /** A second fault, of a loaded machine's making. The caller is then told to list its claims. */
-  boolean lookTimedOut() {
+  /** A second fault, caused by a loaded machine. No error can then name a request's claim. */
+  boolean queryTimedOut() {
     return failure != null
         && failure.reason() == Reason.OUTCOME_UNKNOWN
-        && failure.getMessage().matches("(?s).*look at the startd failed too.*in time.*cod list.*");
+        && Arrays.stream(failure.getSuppressed())
+            .anyMatch(cause -> cause instanceof CodException e && e.reason() == Reason.TIMEOUT);
   }
 
   private void checkReason() {
@@ -83,7 +86,10 @@ final class Trial {
       toldOf.add(id.toString());
     }
     List<String> there = lane.claims().stream().map(claim -> claim.id().toString()).toList();
-    assertThat(there).as("claims that the caller was told of").isSubsetOf(toldOf);
+    assertThat(there)
+        .filteredOn(claim -> !toldOf.contains(claim))
+        .as("claims that the caller was not told of")
+        .hasSizeLessThanOrEqualTo(queryTimedOut() ? 1 : 0);
     if (errand == Errand.REQUEST && failure != null && failure.reason() != Reason.OUTCOME_UNKNOWN) {
       assertThat(there).as("claims of a request said to have had no effect").isEmpty();
     }

@@ -22,7 +22,7 @@ final class Trials {
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<CompletableFuture<Void>> started = new ArrayList<>();
   private final Queue<String> failures = new ConcurrentLinkedQueue<>();
-  private final Queue<Trial> unchecked = new ConcurrentLinkedQueue<>();
+  private final Queue<Trial> timedOut = new ConcurrentLinkedQueue<>();
   private final AtomicInteger struck = new AtomicInteger();
 
   Trials(List<Lane> lanes) {
@@ -41,12 +41,16 @@ final class Trials {
     }
   }
 
-  void start(Trial trial) throws InterruptedException {
+  /**
+   * Returns whether the fault fired. A call that polls may need fewer frames than its rehearsal.
+   */
+  boolean start(Trial trial) throws InterruptedException {
     Lane lane = free.take();
     Relay relay = lane.newRelay();
     var run = CompletableFuture.runAsync(() -> run(trial, lane, relay), threads);
     started.add(run);
     CompletableFuture.anyOf(relay.struck(), run).join();
+    return relay.struck().isDone();
   }
 
   void assertAllPass() {
@@ -56,19 +60,18 @@ final class Trials {
         started.size()
             + " trials, of which "
             + struck
-            + " met their mishap; looks that timed out: "
-            + unchecked.size());
+            + " met their mishap; follow-up queries that timed out: "
+            + timedOut.size());
     assertThat(String.join("\n\n", failures)).as(failures.size() + " failed trials").isEmpty();
-    assertThat(unchecked).as("trials whose look timed out").hasSizeLessThanOrEqualTo(2);
-    // A call that polls may end in fewer frames than its rehearsal took.
-    assertThat(struck.get()).isGreaterThan(started.size() * 3 / 4);
+    assertThat(timedOut).as("trials whose follow-up query timed out").hasSizeLessThanOrEqualTo(2);
+    assertThat(struck.get()).as("faults that fired").isPositive();
   }
 
   private void run(Trial trial, Lane lane, Relay relay) {
     try (relay) {
       trial.run(lane, relay);
-      if (trial.lookTimedOut()) {
-        unchecked.add(trial);
+      if (trial.queryTimedOut()) {
+        timedOut.add(trial);
       }
     } catch (AssertionError | RuntimeException e) {
       failures.add(trial + "\n  but " + e);

@@ -47,11 +47,13 @@ public final class LostReply {
       return Interrupts.deferring(
           interrupted -> query.apply(interrupted ? deadline.atMost(QUERY_TIME) : deadline));
     } catch (CodException e) {
-      throw unknown(
+      CodException failure =
+          unknown(
               "The follow-up status query also failed: "
                   + e.getMessage()
-                  + "\nList the startd's claims to see what happened.")
-          .withClaimsLeft(claimsAtStake);
+                  + "\nList the startd's claims to see what happened.");
+      failure.addSuppressed(e);
+      throw failure.withClaimsLeft(claimsAtStake);
     }
   }
 
