@@ -2,13 +2,6 @@ package org.condorcod.internal.wire;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import org.bouncycastle.crypto.InvalidCipherTextException;
-import org.bouncycastle.crypto.engines.AESEngine;
-import org.bouncycastle.crypto.modes.GCMBlockCipher;
-import org.bouncycastle.crypto.modes.GCMModeCipher;
-import org.bouncycastle.crypto.modes.gcm.BasicGCMMultiplier;
-import org.bouncycastle.crypto.params.AEADParameters;
-import org.bouncycastle.crypto.params.KeyParameter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,25 +11,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class GcmSeal implements Seal {
   private static final int NONCE_BYTES = 16;
-  private static final int TAG_BYTES = 16;
+  private static final int TAG_BYTES = AesGcm.TAG_BYTES;
 
-  /** The basic multiplier takes constant time, and has no tables to build for each connection. */
-  private final GCMModeCipher gcm =
-      GCMBlockCipher.newInstance(AESEngine.newInstance(), new BasicGCMMultiplier());
+  private final AesGcm gcm;
 
   private final RandomBytes random;
   private final byte[] sentDigest;
   private final byte[] receivedDigest;
-
-  /** Null once the cipher has it: setting the key again would expand it again. */
-  private @Nullable KeyParameter key;
 
   private byte @Nullable [] sendNonce;
   private byte @Nullable [] receiveNonce;
 
   GcmSeal(byte[] key, PlainSeal handshake, RandomBytes random) {
     this.random = random;
-    this.key = new KeyParameter(key);
+    this.gcm = AesGcm.withKey(key);
     this.sentDigest = handshake.sentDigest();
     this.receivedDigest = handshake.receivedDigest();
   }
@@ -47,17 +35,9 @@ final class GcmSeal implements Seal {
     sendNonce = sendNonce == null ? random.next(NONCE_BYTES) : next(sendNonce);
     byte[] frame = Seal.newFrame(last, nonceBytes + length + TAG_BYTES, 0);
     System.arraycopy(sendNonce, 0, frame, HEADER_BYTES, nonceBytes);
-    begin(true, sendNonce);
-    if (nonceBytes > 0) {
-      addDigests(sentDigest, receivedDigest);
-    }
-    gcm.processAADBytes(frame, 0, HEADER_BYTES);
-    int start = HEADER_BYTES + nonceBytes;
-    try {
-      gcm.doFinal(frame, start + gcm.processBytes(payload, 0, length, frame, start));
-    } catch (InvalidCipherTextException e) {
-      throw new IllegalStateException("encryption checks no tag", e);
-    }
+    byte[] associated =
+        nonceBytes > 0 ? digestsAndHeader(sentDigest, receivedDigest, frame) : header(frame);
+    gcm.apply(true, sendNonce, associated, payload, 0, length, frame, HEADER_BYTES + nonceBytes);
     return frame;
   }
 
@@ -70,29 +50,25 @@ final class GcmSeal implements Seal {
     }
     receiveNonce =
         receiveNonce == null ? Arrays.copyOfRange(frame, HEADER_BYTES, start) : next(receiveNonce);
-    begin(false, receiveNonce);
-    if (first) {
-      addDigests(receivedDigest, sentDigest);
-    }
-    gcm.processAADBytes(frame, 0, HEADER_BYTES);
-    byte[] payload = new byte[frame.length - start - TAG_BYTES];
-    try {
-      gcm.doFinal(payload, gcm.processBytes(frame, start, frame.length - start, payload, 0));
-      return payload;
-    } catch (InvalidCipherTextException e) {
-      return null;
-    }
+    byte[] associated = first ? digestsAndHeader(receivedDigest, sentDigest, frame) : header(frame);
+    int count = frame.length - start;
+    byte[] payload = new byte[count - TAG_BYTES];
+    return gcm.apply(false, receiveNonce, associated, frame, start, count, payload, 0)
+        ? payload
+        : null;
   }
 
-  private void begin(boolean encrypt, byte[] nonce) {
-    gcm.init(encrypt, new AEADParameters(key, TAG_BYTES * Byte.SIZE, nonce));
-    key = null;
+  private static byte[] header(byte[] frame) {
+    return Arrays.copyOf(frame, HEADER_BYTES);
   }
 
   /** The digest of the sender's handshake messages comes first. */
-  private void addDigests(byte[] bySender, byte[] byReceiver) {
-    gcm.processAADBytes(bySender, 0, bySender.length);
-    gcm.processAADBytes(byReceiver, 0, byReceiver.length);
+  private static byte[] digestsAndHeader(byte[] bySender, byte[] byReceiver, byte[] frame) {
+    return ByteBuffer.allocate(bySender.length + byReceiver.length + HEADER_BYTES)
+        .put(bySender)
+        .put(byReceiver)
+        .put(frame, 0, HEADER_BYTES)
+        .array();
   }
 
   /** The counter is the nonce's first four bytes, and wraps round. */
