@@ -40,8 +40,10 @@ class AwkwardJobsIT {
 
   @AfterEach
   void release() {
-    claim.close();
-    assertThat(pool.claims()).isEmpty();
+    if (claim != null) {
+      claim.close();
+      assertThat(pool.claims()).isEmpty();
+    }
   }
 
   @ParameterizedTest
@@ -90,11 +92,13 @@ class AwkwardJobsIT {
   void continuesThoughItsMainThreadHasEnded(Condor version) throws IOException {
     Path ticks = claimSlot(version).resolve("ticks");
     String script =
-        "import ctypes, os, sys, threading, time\n"
-            + "def tick():\n"
-            + "    while True: time.sleep(0.01); open(sys.argv[1], 'a').write('.')\n"
-            + "threading.Thread(target=tick).start()\n"
-            + "ctypes.CDLL(None).pthread_exit(0)\n";
+        """
+        import ctypes, sys, threading, time
+        def tick():
+            while True: time.sleep(0.01); open(sys.argv[1], 'a').write('.')
+        threading.Thread(target=tick).start()
+        ctypes.CDLL(None).pthread_exit(0)
+        """;
     Path file = Files.writeString(ticks.resolveSibling("job.py"), script);
     claim.activate(Job.command("/usr/bin/python3", file.toString(), ticks.toString()).build());
     Await.until("the thread to work", () -> ticks.toFile().length() > 3);
@@ -145,6 +149,25 @@ class AwkwardJobsIT {
 
   @ParameterizedTest
   @EnumSource
+  void aKeywordWithNoUniverseRunsAndOneWithNoFolderIsNamed(Condor version) {
+    String nap = nap();
+    String keywords =
+        "BARE_Cmd = /bin/sleep\nBARE_Iwd = /tmp\nBARE_Args = " + nap + "\nLOST_Cmd = /bin/true";
+    try (Pool own = Pool.start(version, keywords);
+        CodClient client = Fixtures.client(own);
+        Claim bare = client.request(anySlot(own));
+        Claim lost = client.request(anySlot(own))) {
+      assertThat(Warnings.during(() -> bare.activate(Job.keyword("BARE")))).isEmpty();
+      sleepers(nap, 1);
+      assertThat(Warnings.during(() -> lost.activate(Job.keyword("LOST"))))
+          .singleElement()
+          .asString()
+          .contains("LOST_Iwd");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void warnsWhenTheJobAdReplacesTheLease(Condor version) {
     claimSlot(version);
     Job job = Job.command("/bin/true").set("JobLeaseDuration", Expr.of(2400)).build();
@@ -152,6 +175,6 @@ class AwkwardJobsIT {
         .singleElement()
         .asString()
         .contains("= 2400", "300 seconds");
-    assertThat(claim.lease()).contains(Duration.ofSeconds(2400));
+    assertThat(claim.lease()).contains(Duration.ofMinutes(40));
   }
 }

@@ -66,6 +66,7 @@ class BatchWorkIT {
 
   @ParameterizedTest
   @EnumSource
+  @SuppressWarnings("try") // The disturbance only needs closing.
   void workersYieldToBatchJobsWhileTheStartdStutters(Condor version) throws Exception {
     String nap = nap();
     try (CodClient cod = busyPool(version);

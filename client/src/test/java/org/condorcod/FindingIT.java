@@ -70,7 +70,7 @@ class FindingIT {
       for (Target target : List.of(inPool, named, startd(pool))) {
         ClaimId id = withoutSock(cod.request(anySlot(pool)));
         assertThat(fails(Reason.DAEMON_NOT_FOUND, () -> alone.claim(id).release()))
-            .hasMessageContaining("-pool");
+            .hasMessageContaining("Give the startd or its pool with the id");
         alone.claim(id, target).release();
       }
       assertThat(pool.claims()).isEmpty();

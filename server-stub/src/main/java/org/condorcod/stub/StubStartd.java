@@ -361,6 +361,7 @@ public final class StubStartd implements AutoCloseable {
       defaults.put("USE_SHARED_PORT", Boolean.toString(sharedPort));
       keywords.forEach(
           (keyword, job) -> {
+            defaults.put(keyword + "_Iwd", "."); // The scratch folder, unless the job names one.
             for (String name : job.names()) {
               defaults.put(keyword + "_" + name, job.expr(name).orElseThrow().toString());
             }

@@ -26,9 +26,11 @@ final class Remedies {
     Reason reason = failure.reason();
     return switch (reason) {
       case AUTHENTICATION_FAILED ->
-          "On the startd's own machine FS needs nothing. From elsewhere, have its administrator run"
-              + " `condor_token_create -identity USER@DOMAIN`, and put the token in"
-              + " ~/.condor/tokens.d or give it to the client.";
+          failure.getMessage().contains("predates tokens")
+              ? "Run this on the startd's own machine, or use a method that both sides have, such as KERBEROS or SSL."
+              : "On the startd's own machine FS needs nothing. From elsewhere, have its administrator run"
+                  + " `condor_token_create -identity USER@DOMAIN`, and put the token in"
+                  + " ~/.condor/tokens.d or give it to the client.";
       case SECURITY_MISMATCH ->
           "Make the SEC_CLIENT_ and SEC_DEFAULT_ settings here agree with the startd's SEC_WRITE_"
               + " and SEC_DEFAULT_ ones: AUTHENTICATION_METHODS, CRYPTO_METHODS, ENCRYPTION and"

@@ -46,14 +46,27 @@ public final class ExecutorTimers implements LeaseRenewer.Timers {
     workers.execute(task);
   }
 
+  /** A renewal that is interrupted gets a moment to release its second claim. */
   @Override
-  public synchronized void close() {
+  public void close() {
+    ThreadPoolExecutor busy = stop();
+    try {
+      if (busy != null) {
+        busy.awaitTermination(1, TimeUnit.SECONDS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private synchronized @Nullable ThreadPoolExecutor stop() {
     if (timer != null) {
       timer.shutdownNow();
     }
     if (workers != null) {
       workers.shutdownNow();
     }
+    return workers;
   }
 
   private static Thread daemon(Runnable task) {

@@ -64,8 +64,10 @@ public final class LeaseRenewer {
     return lease;
   }
 
-  public synchronized void close() {
-    closed = true;
+  public void close() {
+    synchronized (this) {
+      closed = true;
+    }
     timers.close();
   }
 

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 import org.condorcod.internal.control.ShellVariables;
 import org.condorcod.internal.text.Log;
@@ -30,10 +31,11 @@ final class LaunchScript {
     this.folder = scratch ? "folderRule=scratch\n" : describe(program.folder());
   }
 
-  /** The text for the copy with that index. */
-  byte[] forCopy(int index) {
+  /** The text for one of several copies; or for the only one, whose index the user may set. */
+  byte[] forCopy(OptionalInt index) {
     Map<String, String> variables = new TreeMap<>(program.environment());
-    variables.put("CONDOR_COD_INDEX", Integer.toString(index));
+    variables.putIfAbsent("CONDOR_COD_INDEX", "0");
+    index.ifPresent(number -> variables.put("CONDOR_COD_INDEX", Integer.toString(number)));
     List<String> reserved = ShellVariables.takeReserved(variables);
     String path = variables.get("PATH");
 

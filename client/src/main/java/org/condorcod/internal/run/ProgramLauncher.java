@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.condorcod.Job;
@@ -55,7 +56,10 @@ final class ProgramLauncher {
     Deadline deadline = claim.settings().deadline();
     site = claim.site(claim.commands(deadline).findForActivation(), deadline);
     lease = new ProgramLease(claim, site.claim(), helpers.claims().areDependable(site, deadline));
-    uploads = new Uploads(plan.script.forCopy(index), plan.uploads);
+    uploads =
+        new Uploads(
+            plan.script.forCopy(plan.hasManyCopies() ? OptionalInt.of(index) : OptionalInt.empty()),
+            plan.uploads);
     firstUpload = uploads.next();
   }
 

@@ -19,6 +19,7 @@ final class Uploads {
   private static final int HEADER_BYTES = 48 << 10;
 
   /** The bytes of a message, and how many of them are the contents of files. */
+  @SuppressWarnings("ArrayRecordComponent") // Messages are never compared.
   record Message(byte[] bytes, long fileBytes) {}
 
   private final ByteBuffer command;

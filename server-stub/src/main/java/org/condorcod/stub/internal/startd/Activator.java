@@ -88,7 +88,7 @@ record Activator(
     if (keyword != null) {
       ClassAd known = settings.keywords().get(keyword.toUpperCase(Locale.ROOT));
       String universe = settings.configuration().get(keyword + "_Universe").orElse("");
-      if (known == null || universe.isEmpty()) {
+      if (known == null || (universe.isEmpty() && !request.has("JobUniverse"))) {
         return NO_JOB;
       }
       job.setAll(known);
