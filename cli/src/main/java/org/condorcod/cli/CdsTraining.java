@@ -36,7 +36,7 @@ final class CdsTraining {
       Files.writeString(Path.of("job"), "Cmd = \"/bin/sleep\"\nArguments = \"9\"\nIwd = \"/\"\n");
 
       Main.run("request", "-addr", startd, "-classad", "ad", "-lease", "60");
-      Main.run("activate", "--id-file", "ad", "-jobad", "job");
+      Main.run("activate", "--id-file", "ad", "-jobad", "job", "--lease", "60");
       for (String verb : new String[] {"suspend", "resume", "renew", "deactivate"}) {
         Main.run(verb, "--id-file", "ad");
       }
@@ -44,6 +44,10 @@ final class CdsTraining {
       Main.run("request", "--id-file", "id", "-requirements", "Cpus > 0", "--json");
       Main.run("release", "--id-file", "id", "--token", "token");
       Main.run("request", "-addr", startd, "--count", "2", "--quiet", "--token", "token");
+      Main.run("request", "--count", "2", "--id-file", "ids");
+      Main.run("renew", "--id-file", "ids");
+      Main.run("release", "--id-file", "ids");
+      Main.run("run", "--upload", "job", "--download", "out", "--", "cp", "job", "out");
       Main.run("list", "-pool", stub.collector());
       Main.run("release", "--all", "-addr", startd);
     }

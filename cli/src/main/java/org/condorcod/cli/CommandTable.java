@@ -14,16 +14,18 @@ import org.condorcod.cli.internal.commands.ReleaseCommand;
 import org.condorcod.cli.internal.commands.RenewCommand;
 import org.condorcod.cli.internal.commands.RequestCommand;
 import org.condorcod.cli.internal.commands.ResumeCommand;
-import org.condorcod.cli.internal.commands.RunCommand;
 import org.condorcod.cli.internal.commands.SuspendCommand;
 import org.condorcod.cli.internal.commands.WaitCommand;
+import org.condorcod.cli.internal.run.RunCommand;
 import org.condorcod.cli.internal.server.ServeCommand;
 import org.condorcod.cli.internal.server.StubCommand;
+import org.condorcod.cli.internal.ssh.SshCommand;
 import org.jspecify.annotations.Nullable;
 
 /** The table of subcommands, in the order of the help. Only the one in use is loaded. */
 enum CommandTable implements Help.Topic {
   RUN(null, "Claim a slot, run a command there, and release the claim."),
+  SSH(null, "Claim a slot and open a shell there, or join a running job."),
   REQUEST(LegacyCommand.REQUEST, "Claim a slot."),
   ACTIVATE(LegacyCommand.ACTIVATE, "Start a job on a claim."),
   SUSPEND(LegacyCommand.SUSPEND, "Pause a claim's job."),
@@ -63,6 +65,7 @@ enum CommandTable implements Help.Topic {
   public Subcommand load() {
     return switch (this) {
       case RUN -> new RunCommand();
+      case SSH -> new SshCommand();
       case REQUEST -> new RequestCommand();
       case ACTIVATE -> new ActivateCommand();
       case SUSPEND -> new SuspendCommand();

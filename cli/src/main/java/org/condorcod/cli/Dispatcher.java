@@ -9,6 +9,7 @@ import org.condorcod.cli.internal.args.Subcommand;
 import org.condorcod.cli.internal.args.Syntax;
 import org.condorcod.cli.internal.io.Output;
 import org.condorcod.cli.internal.io.ProcessEnvironment;
+import org.condorcod.cli.internal.io.RawText;
 import org.condorcod.cli.internal.io.Signals;
 import org.condorcod.error.CodException;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +92,9 @@ final class Dispatcher {
       Output to = args.contains(Option.HELP.longName()) ? shell.out() : shell.err();
       CommandTable.help().show(command, shell, to, json);
       return 0;
+    }
+    for (String arg : args) {
+      RawText.requireDecodable(arg);
     }
     StderrLogging.sendTo(shell.err(), call.has(Option.DEBUG));
     return subcommand.run(call);

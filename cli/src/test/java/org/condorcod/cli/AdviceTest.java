@@ -2,6 +2,8 @@ package org.condorcod.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.condorcod.stub.StubStartd;
@@ -28,6 +30,20 @@ class AdviceTest {
       cli.run("release", "--token", "alice", "-id", "id").outOrFail();
       assertThat(cli.run("renew", "--token", "alice", "-id", "id").err())
           .contains("condor_cod list");
+    }
+  }
+
+  @Test
+  void withoutSshOnEitherSideItPointsToRun() throws IOException {
+    try (var stub =
+        StubStartd.builder().sharedPort().setting("ENABLE_SSH_TO_JOB", "false").start()) {
+      TestCli cli = new TestCli(folder).on(stub).env("PATH", folder.toString());
+      assertThat(cli.run("ssh").err()).contains("no ssh on this machine", "run --stdin");
+      assertThat(stub.requests()).isEmpty();
+
+      Files.createSymbolicLink(folder.resolve("ssh"), Path.of("/bin/false"));
+      assertThat(cli.run("ssh").err()).contains("sshd", "run --stdin");
+      assertThat(stub.claims()).isEmpty();
     }
   }
 

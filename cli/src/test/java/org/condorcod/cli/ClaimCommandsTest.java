@@ -28,7 +28,7 @@ class ClaimCommandsTest {
   private final StubStartd stub =
       StubStartd.builder()
           .sharedPort()
-          .keyword("NAP", Job.command("/bin/sleep", "600").build())
+          .keyword("NAP", Job.command("/bin/sleep", "600").directory("/").build())
           .start();
   private TestCli cli;
   private ClaimId id;

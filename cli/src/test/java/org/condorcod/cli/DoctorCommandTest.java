@@ -14,7 +14,7 @@ class DoctorCommandTest {
 
   @Test
   void goesThroughEachStepAndLeavesNoClaim() {
-    try (var stub = StubStartd.start()) {
+    try (var stub = StubStartd.builder().sharedPort().start()) {
       assertThat(new TestCli(folder).on(stub).run("doctor").outOrFail())
           .containsSubsequence(
               "configuration: ",
@@ -24,6 +24,20 @@ class DoctorCommandTest {
               "authorization: ",
               "known faults: ")
           .doesNotContain("PROBLEM", "\033");
+      assertThat(stub.claims()).isEmpty();
+    }
+  }
+
+  @Test
+  void runsAJobOnlyWhenAskedAndOtherwisePointsToThat() {
+    try (var stub = StubStartd.builder().sharedPort().start()) {
+      TestCli cli = new TestCli(folder).on(stub);
+      assertThat(cli.run("doctor").err()).contains("doctor --job");
+      assertThat(stub.requests()).noneMatch(request -> request.command().contains("ACTIVATE"));
+
+      Exit exit = cli.run("doctor", "--job");
+      assertThat(exit.outOrFail()).contains("job: ");
+      assertThat(exit.err()).doesNotContain("--job");
       assertThat(stub.claims()).isEmpty();
     }
   }

@@ -15,6 +15,8 @@ class LayersTest {
       List.of(
           "",
           ".internal.server",
+          ".internal.ssh",
+          ".internal.run",
           ".internal.commands",
           ".internal.options",
           ".internal.args",

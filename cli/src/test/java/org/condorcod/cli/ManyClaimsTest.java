@@ -26,7 +26,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ManyClaimsTest {
   @TempDir Path folder;
   private final StubStartd stub =
-      StubStartd.builder().keyword("NAP", Job.command("/bin/sleep", "600").build()).start();
+      StubStartd.builder()
+          .keyword("NAP", Job.command("/bin/sleep", "600").directory("/").build())
+          .start();
   private TestCli cli;
 
   @BeforeEach

@@ -41,6 +41,7 @@ class OriginalCallsTest {
           entry(
               "release-malformed-id", new Instead(1, "ERROR: The claim id does not begin", "Idle")),
           entry("release-empty-id", new Instead(1, "ERROR: The claim id is empty", "Idle")),
+          entry("activate-unknown-keyword", new Instead(0, "has no setting NOSUCH_Cmd", "Idle")),
           entry("release-addr", new Instead(0, RELEASED)),
           entry("release-name", new Instead(0, RELEASED)),
           entry(

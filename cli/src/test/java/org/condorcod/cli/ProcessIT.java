@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What only a process of its own can show: descriptors, signals, terminals and loaded classes. */
 class ProcessIT {
   @TempDir Path folder;
-  private final StubStartd stub = StubStartd.start();
+  private final StubStartd stub = StubStartd.builder().sharedPort().start();
   private UserShell cod;
 
   @BeforeEach
@@ -110,6 +110,40 @@ class ProcessIT {
                 .outOrFail())
         .contains("Claimed 1 of 3");
     cod.run("release", "--all").outOrFail();
+  }
+
+  @Test
+  void aTerminalShowsTransfersAndKeepsTheJobsLastLine() {
+    String run = "condor_cod run --upload f --download g -- sh -c \"cp f g; printf end\"";
+    String script =
+        "head -c 2000000 /dev/urandom >f; TERM=xterm script -qec '" + run + "' /dev/null; cmp f g";
+    assertThat(Exit.of(cod.script(script)).outOrFail())
+        .contains("Uploaded ", " of 1.9 MiB", "Downloaded ")
+        .doesNotContain("end\r\033[K");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "condor_cod run -- echo \"$bad\"",
+        "condor_cod run --env \"A=$bad\" -- true",
+        "A=$bad condor_cod run --env A -- true",
+        "mkdir \"$bad\"; cd \"$bad\"; condor_cod run -- true",
+        "condor_cod request --id-file \"$bad\""
+      })
+  void refusesBytesThatJavaWouldChange(String command) {
+    String script =
+        "export LC_ALL=C.UTF-8; bad=$(printf 'caf\\351'); trap 'cd \"$OLDPWD\"; rm -rf ./caf*' EXIT; ";
+    Exit exit = Exit.of(cod.script("cd .; " + script + command));
+    assertThat(exit.status()).isEqualTo(1);
+    assertThat(exit.err()).contains("cannot be passed on unchanged");
+    assertThat(stub.requests()).isEmpty();
+  }
+
+  @Test
+  void passesOnARealReplacementCharacter() {
+    String script = "LC_ALL=C.UTF-8 condor_cod run -- printf %s \"$(printf '\\357\\277\\275')\"";
+    assertThat(Exit.of(cod.script(script)).outOrFail()).isEqualTo("\ufffd");
   }
 
   @Test

@@ -102,15 +102,15 @@ class RealPoolIT {
   }
 
   @Test
-  void runSaysThatTheStatusIsUnknownWhereTheFolderIsNotShared() throws IOException {
+  void runUsesAScratchFolderWhereTheFolderIsNotShared() throws IOException {
     Pool pool = Pool.shared(Condor.V25);
     Path unshared = Files.createTempDirectory(Path.of("/var/tmp"), "cod"); // jobs see only our /tmp
-    Exit exit = on(pool).run("run", "--json", "--directory", unshared.toString(), "/bin/true");
+    Exit exit = on(pool).run("run", "--json", "--directory", unshared.toString(), "/bin/false");
     Files.delete(unshared);
 
-    assertThat(exit.status()).isEqualTo(125);
-    assertThat(exit.err()).contains("exit status is unknown");
-    assertThat(TestCli.json(exit).at("/claims/0/exitStatus").isNull()).isTrue();
+    assertThat(exit.status()).isEqualTo(1);
+    assertThat(exit.err()).contains("scratch folder");
+    assertThat(TestCli.json(exit).at("/claims/0/exitStatus").asInt()).isEqualTo(1);
     assertThat(states(pool)).isEmpty();
   }
 

@@ -63,14 +63,14 @@ final class Reenactment implements AutoCloseable {
   private static StubStartd stub(RecordedCall call) {
     StubStartd.Builder stub =
         StubStartd.builder()
-            .keyword("NAP", Job.command("/bin/sleep", "600").build())
-            .keyword("QUICK", Job.command("/bin/true").build())
-            .keyword("STUBBORN", Job.command("/bin/sh", "-c", "trap '' TERM; sleep 600").build())
+            .keyword("NAP", Job.command("/bin/sleep", "600").directory("/").build())
+            .keyword("QUICK", Job.command("/bin/true").directory("/").build())
+            .keyword(
+                "STUBBORN",
+                Job.command("/bin/sh", "-c", "trap '' TERM; sleep 600").directory("/").build())
             .validCodUsers(System.getProperty("user.name"), "coduser2");
-    // Other users need a token, which 8.8 does not know. And 8.8 vacates gracefully only beside a
-    // batch claim, which the stub does not have.
-    if (call.setup("user").equals("coduser") && !call.setup("claim").equals("Vacating")) {
-      stub.version("8.8.3");
+    if (call.setup("user").equals("coduser")) {
+      stub.version("8.8.3"); // Other users need a token, which 8.8 does not know.
     }
     if (call.setup("pool").equals("shared")) {
       stub.sharedPort();

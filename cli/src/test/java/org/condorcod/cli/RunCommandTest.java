@@ -4,9 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import org.condorcod.cli.internal.options.IdOptions;
+import org.condorcod.id.ClaimId;
 import org.condorcod.stub.StubStartd;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Exit;
@@ -17,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class RunCommandTest {
   @TempDir Path folder;
-  private final StubStartd stub = StubStartd.start();
+  private final StubStartd stub = StubStartd.builder().sharedPort().start();
   private TestCli cli;
 
   @BeforeEach
@@ -79,6 +84,10 @@ class RunCommandTest {
     assertThat(json.get("claims").findValuesAsText("exitStatus")).containsExactly("0", "1", "2");
     assertThat(json.get("exitStatus").asInt()).isEqualTo(exit.status()).isEqualTo(1);
     assertThat(exit.err()).startsWith("copy\ncopy\ncopy\n");
+    assertThat(json.get("claims").findValuesAsText("index")).containsExactly("0", "1", "2");
+    String slot = json.at("/claims/2/slot").asText();
+    assertThat(slot).matches("slot\\d@localhost");
+    assertThat(exit.err()).contains("copy 2 on " + slot + ": exit status 2").doesNotContain("#");
   }
 
   @Test
@@ -90,6 +99,84 @@ class RunCommandTest {
   }
 
   @Test
+  void inputIsPassedOnOnlyWithStdin() {
+    cli.stdin("one\ntwo");
+    assertThat(cli.run("run", "--stdin", "cat").outOrFail()).isEqualTo("one\ntwo");
+    assertThat(cli.run("run", "cat").outOrFail()).isEmpty();
+  }
+
+  @Test
+  void uploadsAndDownloadsAlsoAfterAFailure() throws IOException {
+    TestCli.write(Files.createDirectory(folder.resolve("data")).resolve("in"), "abc");
+    Path script =
+        TestCli.write(
+            folder.resolve("job.sh"), "#!/bin/sh\nmkdir d; cp data/in a; cp a d/b; exit 3\n");
+    Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+
+    Exit exit =
+        cli.run("run --upload job.sh --upload data --download a --download d ./job.sh".split(" "));
+
+    assertThat(exit).isEqualTo(new Exit(3, "", ""));
+    assertThat(folder.resolve("a")).hasContent("abc");
+    assertThat(folder.resolve("d/b")).hasContent("abc");
+  }
+
+  @Test
+  void aMissingDownloadIsNamedAndFailsTheCommand() {
+    Exit exit = cli.run("run", "--json", "--download", "nothing-here", "true");
+    assertThat(exit.status()).isEqualTo(1);
+    assertThat(exit.err()).contains("nothing-here");
+    assertThat(TestCli.json(exit).get("ok").asBoolean()).isFalse();
+    assertThat(TestCli.json(exit).at("/claims/0/exitStatus").asInt(-1)).isZero();
+  }
+
+  @Test
+  void aMissingUploadIsRefusedBeforeClaiming() {
+    assertThat(cli.run("run", "--upload", "nothing-here", "true").err()).contains("nothing-here");
+    assertThat(stub.requests()).isEmpty();
+  }
+
+  @Test
+  void anIdLeavesItsClaimHeldAndIdleButTheVariableAloneIsNoId() {
+    cli.run("request", "--id-file", "id").outOrFail();
+    ClaimId id = ClaimId.read(folder.resolve("id"));
+    cli.env(IdOptions.VARIABLE, id.reveal());
+
+    assertThat(
+            TestCli.json(cli.run("run", "--json", "true").outOrFail()).at("/claims/0/id").asText())
+        .isNotEqualTo(id.toString());
+    JsonNode json = TestCli.json(cli.run("run", "--json", "--id-file", "id", "sh", "-c", "exit 4"));
+    assertThat(json.at("/claims/0/id").asText()).isEqualTo(id.toString());
+    assertThat(json.get("exitStatus").asInt()).isEqualTo(4);
+    assertThat(TestCli.json(cli.run("list", "--json")).findValuesAsText("state"))
+        .containsExactly("Idle");
+    cli.run("release").outOrFail();
+  }
+
+  @Test
+  void eachCopyHasItsIndexAndItsFolder() {
+    cli.run("run", "--count=2", "--download", "r", "sh", "-c", "echo $CONDOR_COD_INDEX >r")
+        .outOrFail();
+    assertThat(folder.resolve("0/r")).hasContent("0");
+    assertThat(folder.resolve("1/r")).hasContent("1");
+  }
+
+  @Test
+  void severalIdsGetACopyEachWithItsOwnLinesAndFolder() throws IOException {
+    cli.run("request", "--count", "2", "--id-file", "ids").outOrFail();
+    String script = "printf 'copy '; printf %s $$ >r; cat r";
+
+    Exit exit = cli.run("run", "--id-file", "ids", "--download", "r", "sh", "-c", script);
+
+    assertThat(exit.outOrFail().lines())
+        .doesNotHaveDuplicates()
+        .containsExactlyInAnyOrder(
+            "copy " + Files.readString(folder.resolve("0/r")),
+            "copy " + Files.readString(folder.resolve("1/r")));
+    cli.run("release", "--id-file", "ids").outOrFail();
+  }
+
+  @Test
   void releasesWhenInterrupted() {
     TestCli.Running running = cli.start("run", "sh", "-c", "echo begun; exec sleep 600");
     Await.until("the job has begun", () -> running.out().toString(UTF_8).contains("begun"));
@@ -97,6 +184,7 @@ class RunCommandTest {
     running.thread().interrupt();
 
     assertThat(running.exit().status()).isEqualTo(1);
+    assertThat(running.exit().err()).contains("Every job that had started was stopped");
     assertThat(job).isNotEmpty();
     Await.until("the job is gone", () -> job.stream().noneMatch(ProcessHandle::isAlive));
   }

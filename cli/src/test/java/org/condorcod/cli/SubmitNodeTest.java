@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A machine that has a pool in its configuration, but no startd. */
 class SubmitNodeTest {
   @TempDir Path folder;
-  private final StubStartd stub = StubStartd.start();
+  private final StubStartd stub = StubStartd.builder().sharedPort().start();
   private TestCli cli;
 
   @BeforeEach
@@ -43,7 +43,11 @@ class SubmitNodeTest {
     cli.run("request", "--quiet").outOrFail();
     Exit exit = cli.run("release", "--all", "--state", "idle");
     assertThat(exit.status()).isEqualTo(1);
-    assertThat(exit.err()).contains("condor_cod release --all --state idle -pool ");
+    String command = "release --all --state idle -pool " + stub.collector();
+    assertThat(exit.err()).contains("condor_cod " + command + "\n");
     assertThat(stub.claims()).hasSize(1);
+
+    cli.run(command.split(" ")).outOrFail();
+    assertThat(stub.claims()).isEmpty();
   }
 }

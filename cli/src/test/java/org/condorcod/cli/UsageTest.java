@@ -64,6 +64,12 @@ class UsageTest {
           run                                 | give a command to run
           run --stub -name x true             | cannot specify both --stub and -name
           run --stub --env UNSET true         | 'UNSET', which is not set
+          run -id x --count 2 true            | cannot specify both -id and --count
+          run -id - --stdin cat               | cannot both come from stdin
+          run --directory / --upload f true   | cannot specify both --directory and --upload
+          run --download ../f true            | ../f
+          list --mine --owner alice           | cannot specify both --mine and --owner
+          ssh -id x -lease 5                  | cannot specify both -id and -lease
           run --stbu true                     | Did you mean '--stub'?
           """)
   void explainsAMistake(String args, String explanation) {
@@ -170,7 +176,8 @@ class UsageTest {
     for (var subcommand : Main.commandLine().getSubcommands().values()) {
       for (OptionSpec option : subcommand.getCommandSpec().options()) {
         assertThat(option.longestName()).startsWith("--");
-        assertThat(option.names()).allMatch(name -> name.startsWith("--") || old.contains(name));
+        assertThat(option.names())
+            .allMatch(name -> name.startsWith("--") || old.contains(name) || name.equals("-L"));
       }
     }
   }

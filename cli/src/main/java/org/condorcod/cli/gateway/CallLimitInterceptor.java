@@ -11,11 +11,9 @@ import org.condorcod.error.Reason;
 
 /** Refuses a call if too many are in progress. */
 final class CallLimitInterceptor implements ServerInterceptor {
-  private record Limit(Semaphore permits, String whenFull) {
+  private record Limit(Semaphore permits, int size, String what) {
     Limit(int size, String what) {
-      this(
-          new Semaphore(size),
-          "The server is at its limit of " + size + " " + what + " at once. Try again later.");
+      this(new Semaphore(size), size, what);
     }
   }
 
@@ -25,17 +23,23 @@ final class CallLimitInterceptor implements ServerInterceptor {
 
   CallLimitInterceptor(ServerLimits limits) {
     this.calls = new Limit(limits.calls(), "calls");
-    this.watchers = new Limit(limits.watchers(), "watchers");
+    this.watchers = new Limit(limits.longCalls(), "watchers");
   }
 
   @Override
   public <Q, R> ServerCall.Listener<Q> interceptCall(
       ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
+    if (CodService.isRun(call)) {
+      return next.startCall(call, headers);
+    }
     Limit limit =
         call.getMethodDescriptor().getFullMethodName().contains("/Watch") ? watchers : calls;
     if (!limit.permits().tryAcquire()) {
       return StatusMapper.refuse(
-          call, Status.Code.RESOURCE_EXHAUSTED, Reason.LIMIT_EXCEEDED, limit.whenFull());
+          call,
+          Status.Code.RESOURCE_EXHAUSTED,
+          Reason.LIMIT_EXCEEDED,
+          StatusMapper.atLimit(limit.size(), limit.what()).getMessage());
     }
     // gRPC calls exactly one of these, and not before the service's method has returned.
     return new SimpleForwardingServerCallListener<>(next.startCall(call, headers)) {

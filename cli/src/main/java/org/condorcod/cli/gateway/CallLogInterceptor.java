@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.condorcod.error.CodException;
 import org.condorcod.id.ClaimId;
+import org.condorcod.proto.cod.v1.RunResponse;
 
 /**
  * Logs one line for each call: when it began, the caller's address, the method, the claim, the
@@ -74,7 +75,9 @@ final class CallLogInterceptor implements ServerInterceptor {
     }
 
     void noteClaim(Object value) {
-      if (value instanceof Message message) {
+      if (value instanceof RunResponse response && response.hasResult()) {
+        claim = response.getResult().getPublicId();
+      } else if (value instanceof Message message) {
         FieldDescriptor field = message.getDescriptorForType().findFieldByName("claim_id");
         if (field != null && message.getField(field) instanceof String id) {
           claim = publicId(id);

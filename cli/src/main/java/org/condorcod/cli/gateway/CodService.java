@@ -1,9 +1,13 @@
 package org.condorcod.cli.gateway;
 
+import io.grpc.ServerCall;
 import io.grpc.Status;
+import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.condorcod.Claim;
@@ -34,6 +38,8 @@ import org.condorcod.proto.cod.v1.ResumeClaimRequest;
 import org.condorcod.proto.cod.v1.ResumeClaimResponse;
 import org.condorcod.proto.cod.v1.ResumeClaimsRequest;
 import org.condorcod.proto.cod.v1.ResumeClaimsResponse;
+import org.condorcod.proto.cod.v1.RunRequest;
+import org.condorcod.proto.cod.v1.RunResponse;
 import org.condorcod.proto.cod.v1.SuspendClaimRequest;
 import org.condorcod.proto.cod.v1.SuspendClaimResponse;
 import org.condorcod.proto.cod.v1.SuspendClaimsRequest;
@@ -52,7 +58,18 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
   private final Consumer<String> operator;
   private final LeaseMemory leases = new LeaseMemory();
 
-  CodService(Backend backend) {
+  private final Backend backend;
+  private final Executor runThreads;
+  private final int maxRuns;
+
+  /** Held until a run has cleaned up, which can be long after its call has ended. */
+  private final Semaphore runs;
+
+  CodService(Backend backend, Executor runThreads, int maxRuns) {
+    this.backend = backend;
+    this.runThreads = runThreads;
+    this.maxRuns = maxRuns;
+    runs = new Semaphore(maxRuns);
     cod = backend.cod();
     target = backend.target();
     timeout = backend.timeout();
@@ -229,8 +246,42 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
                                 .build())));
   }
 
+  /** Such a call has its own limit and timeouts, since it may wait for input as long as it runs. */
+  static boolean isRun(ServerCall<?, ?> call) {
+    return call.getMethodDescriptor()
+        .getFullMethodName()
+        .equals(CodServiceGrpc.getRunMethod().getFullMethodName());
+  }
+
+  @Override
+  public StreamObserver<RunRequest> run(StreamObserver<RunResponse> replies) {
+    var caller = new RpcCall<>(replies, timeout);
+    var requests = new RunRequests((ServerCallStreamObserver<RunResponse>) replies);
+    if (!runs.tryAcquire()) {
+      replies.onError(StatusMapper.status(StatusMapper.atLimit(maxRuns, "runs")));
+      return requests;
+    }
+    var call = new RunCall(backend, caller, requests, id -> claim(id, timeout));
+    runThreads.execute(
+        () ->
+            finish(
+                replies,
+                () -> {
+                  try {
+                    caller.whileWaiting(call::serve);
+                  } finally {
+                    runs.release();
+                  }
+                }));
+    return requests;
+  }
+
   private Claim claim(String id, RpcCall<?> caller) {
-    Claim claim = cod.withTimeout(caller.timeLeft()).claim(ClaimId.parse(id), target);
+    return claim(id, caller.timeLeft());
+  }
+
+  private Claim claim(String id, Duration limit) {
+    Claim claim = cod.withTimeout(limit).claim(ClaimId.parse(id), target);
     return leases.of(claim.id()).map(claim::withLease).orElse(claim);
   }
 
@@ -251,8 +302,13 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
   }
 
   private <R> void serve(StreamObserver<R> replies, Consumer<RpcCall<R>> work) {
+    finish(replies, () -> work.accept(new RpcCall<>(replies, timeout)));
+  }
+
+  /** Does the work, and ends the call with its status. */
+  private void finish(StreamObserver<?> replies, Runnable work) {
     try {
-      work.accept(new RpcCall<>(replies, timeout));
+      work.run();
       replies.onCompleted();
     } catch (CodException e) {
       reportClaimsLeft(e);

@@ -83,7 +83,7 @@ public final class Gateway implements AutoCloseable {
     callLog = new AsyncLog(log, threads("gateway-log"));
     timers.setRemoveOnCancelPolicy(true);
     List<BindableService> services = new ArrayList<>(otherServices);
-    services.add(new CodService(backend));
+    services.add(new CodService(backend, calls, limits.longCalls()));
     NettyServerBuilder builder =
         NettyServerBuilder.forAddress(endpoint.address(), ServerTls.credentials(endpoint.tls()));
     network =
@@ -153,7 +153,7 @@ public final class Gateway implements AutoCloseable {
         .maxInboundMessageSize(limits.messageBytes())
         .flowControlWindow(limits.messageBytes())
         // Above the limits on calls, so that callers are refused rather than queued.
-        .maxConcurrentCallsPerConnection(2 * (limits.calls() + limits.watchers()))
+        .maxConcurrentCallsPerConnection(2 * (limits.calls() + 2 * limits.longCalls()))
         .handshakeTimeout(limits.handshake().toMillis(), MILLISECONDS)
         .maxConnectionIdle(limits.idle().toMillis(), MILLISECONDS)
         // Frees the place of a watcher whose machine has vanished.

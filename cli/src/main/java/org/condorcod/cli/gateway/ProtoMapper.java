@@ -36,11 +36,13 @@ final class ProtoMapper {
   private ProtoMapper() {}
 
   static ClaimRequest request(RequestClaimRequest message, Target target) {
-    ClaimRequest request = ClaimRequest.on(target);
-    if (!message.getRequirements().isBlank()) {
-      request = request.requiring(Expr.parse(message.getRequirements()));
-    }
+    ClaimRequest request = request(message.getRequirements(), target);
     return message.hasLease() ? request.withLease(duration(message.getLease(), "lease")) : request;
+  }
+
+  static ClaimRequest request(String requirements, Target target) {
+    ClaimRequest request = ClaimRequest.on(target);
+    return requirements.isBlank() ? request : request.requiring(Expr.parse(requirements));
   }
 
   static ClaimQuery query(ListClaimsRequest message, Target target) {

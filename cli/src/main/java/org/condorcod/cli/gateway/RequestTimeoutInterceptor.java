@@ -29,6 +29,9 @@ final class RequestTimeoutInterceptor implements ServerInterceptor {
   @Override
   public <Q, R> ServerCall.Listener<Q> interceptCall(
       ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
+    if (CodService.isRun(call)) {
+      return next.startCall(call, headers);
+    }
     var listener = new TimedListener<>(call, next.startCall(call, headers));
     listener.startTimer();
     return listener;

@@ -88,6 +88,9 @@ final class RpcCall<R> {
   void stream(R message) {
     Deadline giveUp = Deadline.after(serverTimeout.toMillis(), MILLISECONDS);
     while (!replies.isReady()) {
+      if (context.isCancelled()) {
+        throw cancelled();
+      }
       if (giveUp.isExpired()) {
         throw new CodException(
             Reason.TIMEOUT, "The caller has stopped reading the stream. Read it, or cancel it.");
@@ -97,7 +100,7 @@ final class RpcCall<R> {
     replies.onNext(message);
   }
 
-  void pause(Duration length) {
+  private void pause(Duration length) {
     try {
       Thread.sleep(length.toMillis());
     } catch (InterruptedException e) {

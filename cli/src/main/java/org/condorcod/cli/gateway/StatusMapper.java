@@ -109,4 +109,10 @@ final class StatusMapper {
     call.close(refusal.getStatus(), refusal.getTrailers());
     return new ServerCall.Listener<>() {};
   }
+
+  static CodException atLimit(int limit, String what) {
+    return new CodException(
+        Reason.LIMIT_EXCEEDED,
+        "The server is at its limit of " + limit + " " + what + " at once. Try again later.");
+  }
 }

@@ -36,6 +36,10 @@ public final class Advice {
               : List.of();
       case REFUSED, NOT_AUTHORIZED, NOT_COD_USER, SECURITY_MISMATCH ->
           fromStartd ? List.of("`condor_cod doctor` may tell you more.") : List.of();
+      case UNSUPPORTED ->
+          command.equals("ssh")
+              ? List.of("To run a command without SSH, use `condor_cod run --stdin -- COMMAND`.")
+              : List.of();
       default -> List.of();
     };
   }

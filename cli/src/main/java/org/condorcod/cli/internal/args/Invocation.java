@@ -101,17 +101,19 @@ public final class Invocation {
   }
 
   public Optional<Path> path(Option option) {
-    String text = text(option).orElse(null);
-    if (text == null) {
-      return Optional.empty();
-    }
+    Optional<String> text = text(option);
+    return text.isEmpty() ? Optional.empty() : Optional.of(path(option, text.get()));
+  }
+
+  /** One of the option's values, as a path. */
+  public Path path(Option option, String text) {
     if (text.isEmpty()) {
-      throw badValue(option, "a file name");
+      throw badValue(option, "a file name", text);
     }
     try {
-      return Optional.of(shell.directory().resolve(text));
+      return shell.directory().resolve(text);
     } catch (InvalidPathException e) {
-      throw badValue(option, "a file name that is valid on this system and in this locale");
+      throw badValue(option, "a file name that is valid on this system and in this locale", text);
     }
   }
 
@@ -166,10 +168,14 @@ public final class Invocation {
     }
   }
 
-  CodException badValue(Option option, String wanted) {
+  private CodException badValue(Option option, String wanted) {
+    return badValue(option, wanted, text(option).orElse(""));
+  }
+
+  private static CodException badValue(Option option, String wanted, String given) {
     return new CodException(
         Reason.INVALID_ARGUMENT,
-        option + " takes " + wanted + ", not " + TerminalText.echo(text(option).orElse("")) + ".");
+        option + " takes " + wanted + ", not " + TerminalText.echo(given) + ".");
   }
 
   /** Fails if the first option is given together with any of the others. */

@@ -9,7 +9,12 @@ import org.jspecify.annotations.Nullable;
  * @param label what help calls its value; null if it takes none
  * @param help one or two sentences; empty to leave the option out of the help
  */
-public record Option(String name, @Nullable String label, String help, boolean original) {
+public record Option(
+    String name,
+    @Nullable String label,
+    String help,
+    boolean original,
+    @Nullable String shortName) {
   public static final Option HELP = flag("help", "Show this help.").fromOriginal();
   public static final Option VERSION = flag("version", "Show the version.").fromOriginal();
   public static final Option DEBUG =
@@ -17,19 +22,24 @@ public record Option(String name, @Nullable String label, String help, boolean o
   public static final Option JSON = flag("json", "Print the result or the failure as JSON.");
 
   public static Option flag(String name, String help) {
-    return new Option(name, null, help, false);
+    return new Option(name, null, help, false, null);
   }
 
   public static Option value(String name, String label, String help) {
-    return new Option(name, label, help, false);
+    return new Option(name, label, help, false, null);
   }
 
   public Option fromOriginal() {
-    return new Option(name, label, help, true);
+    return new Option(name, label, help, true, shortName);
+  }
+
+  /** Adds a one-letter name that users know from another tool, such as {@code -L}. */
+  public Option withShortName(String letter) {
+    return new Option(name, label, help, original, letter);
   }
 
   public Option withHelp(String text) {
-    return new Option(name, label, text, original);
+    return new Option(name, label, text, original, shortName);
   }
 
   public String longName() {

@@ -113,7 +113,7 @@ public final class Syntax {
               .versionHelp(option.name().equals(Option.VERSION.name()));
       String label = option.label();
       if (label != null) {
-        boolean isPath = label.equals("FILE") || label.equals("DIR");
+        boolean isPath = label.equals("FILE") || label.equals("DIR") || label.equals("PATH");
         builder.paramLabel(label).type(isPath ? pathType : String.class);
       }
       spec.addOption(builder.build());
@@ -140,6 +140,10 @@ public final class Syntax {
           names.add(arg);
         }
       }
+    }
+    String shortName = option.shortName();
+    if (shortName != null) {
+      names.add(shortName);
     }
     names.add(option.longName());
     return names.toArray(new String[0]);

@@ -83,7 +83,7 @@ final class AllClaims {
 
   /** Other commands fall back to the pool. This one would then reach further than was asked. */
   private static CommandFailure adviseWholePool(Invocation call, CodClient cod, CodException e) {
-    String pool = "\"$(condor_config_val COLLECTOR_HOST)\"";
+    String pool = cod.configuredPool().map(ShellWords::quote).orElse("COLLECTOR");
     String arguments =
         call.arguments().stream()
             .map(ClaimId::hideKeys)

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param line what to print if it succeeded
  * @param details further keys for JSON
  */
-record ClaimResult(ClaimId id, Optional<CodException> failure, String line, JsonObject details) {
+public record ClaimResult(
+    ClaimId id, Optional<CodException> failure, String line, JsonObject details) {
   static ClaimResult success(ClaimId id, String line) {
     return new ClaimResult(id, Optional.empty(), line, new JsonObject());
   }
@@ -35,11 +36,11 @@ record ClaimResult(ClaimId id, Optional<CodException> failure, String line, Json
         .toList();
   }
 
-  static ClaimResult of(Outcome outcome, String line) {
+  public static ClaimResult of(Outcome outcome, String line) {
     return new ClaimResult(outcome.id(), outcome.failure(), line, new JsonObject());
   }
 
-  ClaimResult with(String key, @Nullable Object value) {
+  public ClaimResult with(String key, @Nullable Object value) {
     return new ClaimResult(id, failure, line, new JsonObject().putAll(details).put(key, value));
   }
 
@@ -61,7 +62,7 @@ record ClaimResult(ClaimId id, Optional<CodException> failure, String line, Json
   }
 
   /** Prints the advice for all failures, each line once. */
-  static void printAdvice(Invocation call, List<ClaimResult> results) {
+  public static void printAdvice(Invocation call, List<ClaimResult> results) {
     Set<String> lines = new LinkedHashSet<>();
     for (CodException failure : failures(results)) {
       lines.addAll(Advice.after(call.subcommand(), failure));
@@ -71,7 +72,7 @@ record ClaimResult(ClaimId id, Optional<CodException> failure, String line, Json
   }
 
   /** The whole fails if any claim does, and then has the keys of the first failure. */
-  static JsonObject json(List<ClaimResult> results) {
+  public static JsonObject json(List<ClaimResult> results) {
     List<CodException> failures = failures(results);
     List<String> left =
         failures.stream().flatMap(failure -> failure.claimsLeft().stream()).toList();

@@ -10,6 +10,7 @@ import org.condorcod.Finding.Level;
 import org.condorcod.Target;
 import org.condorcod.cli.internal.args.Advice;
 import org.condorcod.cli.internal.args.Invocation;
+import org.condorcod.cli.internal.args.Option;
 import org.condorcod.cli.internal.args.Subcommand;
 import org.condorcod.cli.internal.args.Syntax;
 import org.condorcod.cli.internal.io.JsonObject;
@@ -22,6 +23,11 @@ import org.condorcod.error.Reason;
 public final class DoctorCommand implements Subcommand {
   private static final String INDENT = " ".repeat(9);
 
+  private static final Option JOB =
+      Option.flag(
+          "job",
+          "Also run a short job, and check its account, its output, and whether it can be signalled.");
+
   @Override
   public Syntax syntax() {
     return new Syntax(
@@ -29,8 +35,10 @@ public final class DoctorCommand implements Subcommand {
             "It checks the configuration, route, authentication, identity, authorization and the"
                 + " known faults of that startd's version. With no target it uses this machine's startd, or else the configured pool. It leaves no claim behind.")
         .with(TargetOptions.ALL)
+        .with(JOB)
         .with(ClientOptions.BASIC)
-        .example("condor_cod doctor");
+        .example("condor_cod doctor")
+        .example("condor_cod doctor --job -name node7");
   }
 
   @Override
@@ -42,13 +50,16 @@ public final class DoctorCommand implements Subcommand {
       call.out().print(JsonObject.ok(healthy).put("findings", each).toString());
     } else {
       findings.forEach(finding -> show(call, finding));
+      if (healthy && !call.has(JOB)) {
+        call.err().remark("No job was run. To check that too: condor_cod doctor --job");
+      }
     }
     return healthy ? 0 : 1;
   }
 
   private static List<Finding> diagnose(Invocation call, Target target) {
     try (CodClient cod = ClientOptions.builder(call).build()) {
-      return cod.diagnose(target);
+      return call.has(JOB) ? cod.diagnoseWithJob(target) : cod.diagnose(target);
     } catch (CodException e) {
       if (e.reason() == Reason.CANCELLED || e.reason() == Reason.INVALID_ARGUMENT) {
         throw e;

@@ -87,7 +87,7 @@ public final class Output {
     return stream;
   }
 
-  boolean isTerminal() {
+  public boolean isTerminal() {
     if (!(stream instanceof FileOutputStream)) {
       return false;
     }

@@ -1,33 +1,78 @@
 package org.condorcod.cli.internal.io;
 
-/** A count of granted claims, on a line of a terminal's stderr that is wiped afterwards. */
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** A line on a terminal's stderr that shows progress, and is erased before any other output. */
 public final class Progress implements AutoCloseable {
-  private static final String WIPE = "\r\033[K";
+  private static final String ERASE = "\r\033[K";
+  private static final long BYTES_PER_MIB = 1 << 20;
 
   private final Output err;
   private final boolean wanted;
-  private boolean shown;
+  private String shown = "";
+  private boolean atLineStart = true;
 
   public Progress(Output err, boolean wanted) {
     this.err = err;
     this.wanted = wanted;
   }
 
-  public synchronized void show(int granted, int count) {
-    if (granted == count) {
-      close();
-    } else if (wanted) {
+  public void claimed(int granted, int count) {
+    show(granted == count ? "" : "Claimed " + granted + " of " + count);
+  }
+
+  public void uploaded(long bytes, long total) {
+    show(bytes >= total ? "" : "Uploaded " + size(bytes) + " of " + size(total));
+  }
+
+  public void downloaded(long bytes) {
+    show("Downloaded " + size(bytes));
+  }
+
+  /**
+   * Wraps a stream that may go to the same terminal, so that the two do not overwrite each other.
+   */
+  public OutputStream sharedWith(OutputStream stream) {
+    if (!wanted) {
+      return stream;
+    }
+    return new OutputStream() {
+      @Override
+      public void write(int b) throws IOException {
+        write(new byte[] {(byte) b}, 0, 1);
+      }
+
+      @Override
+      public void write(byte[] bytes, int offset, int length) throws IOException {
+        if (length > 0) {
+          synchronized (Progress.this) {
+            show("");
+            stream.write(bytes, offset, length);
+            atLineStart = bytes[offset + length - 1] == '\n';
+          }
+        }
+      }
+    };
+  }
+
+  private synchronized void show(String line) {
+    if (wanted && !line.equals(shown)) {
       // The cursor goes back, so that whatever comes next writes over this.
-      err.draw(WIPE + "Claimed " + granted + " of " + count + "\r");
-      shown = true;
+      err.draw((atLineStart ? "" : "\n") + ERASE + (line.isEmpty() ? "" : line + "\r"));
+      atLineStart = true;
+      shown = line;
     }
   }
 
+  private static String size(long bytes) {
+    return bytes < BYTES_PER_MIB
+        ? bytes / 1024 + " KiB"
+        : bytes / BYTES_PER_MIB + "." + bytes % BYTES_PER_MIB * 10 / BYTES_PER_MIB + " MiB";
+  }
+
   @Override
-  public synchronized void close() {
-    if (shown) {
-      err.draw(WIPE);
-      shown = false;
-    }
+  public void close() {
+    show("");
   }
 }

@@ -64,6 +64,6 @@ public final class RequestOptions {
     int count = call.number(COUNT, 1, Integer.MAX_VALUE).orElse(1);
     return Spread.of(count)
         .atLeast(call.number(AT_LEAST, 1, count).orElse(count))
-        .reportingTo(granted -> progress.show(granted, count));
+        .reportingTo(granted -> progress.claimed(granted, count));
   }
 }

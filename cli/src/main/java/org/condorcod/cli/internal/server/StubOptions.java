@@ -30,6 +30,11 @@ final class StubOptions {
           "keyword", "NAME=FILE", "Define a keyword job from the ad in FILE. May be repeated.");
   private static final Option ATTRIBUTE =
       Option.value("attribute", "NAME=EXPR", "Set an attribute of every slot. May be repeated.");
+  private static final Option SETTING =
+      Option.value("setting", "NAME=VALUE", "Set an HTCondor setting. May be repeated.");
+  private static final Option LOCAL_ACCOUNTS =
+      Option.value(
+          "local-accounts", "USER,...", "Start jobs only for these users. Default: for all.");
   private static final Option COD_USERS =
       Option.value("cod-users", "USER,...", "VALID_COD_USERS. Default: every authenticated user.");
   private static final Option CIPHER =
@@ -60,6 +65,8 @@ final class StubOptions {
           VERSION,
           KEYWORD,
           ATTRIBUTE,
+          SETTING,
+          LOCAL_ACCOUNTS,
           COD_USERS,
           CIPHER,
           SESSION_IN_IDS,
@@ -92,11 +99,20 @@ final class StubOptions {
       String[] pair = pair(ATTRIBUTE, attribute);
       stub.attribute(pair[0], Expr.parse(pair[1]));
     }
-    call.text(COD_USERS).ifPresent(users -> stub.validCodUsers(users.strip().split("[,\\s]+")));
+    for (String setting : call.all(SETTING)) {
+      String[] pair = pair(SETTING, setting);
+      stub.setting(pair[0], pair[1]);
+    }
+    call.text(LOCAL_ACCOUNTS).ifPresent(users -> stub.localAccounts(names(users)));
+    call.text(COD_USERS).ifPresent(users -> stub.validCodUsers(names(users)));
     crypto(call, CIPHER).ifPresent(stub::negotiate);
     crypto(call, SESSION_IN_IDS).ifPresent(stub::sessionInIds);
     call.duration(CLIENT_TIMEOUT).ifPresent(stub::timeout);
     return stub;
+  }
+
+  private static String[] names(String list) {
+    return list.strip().split("[,\\s]+");
   }
 
   private static String[] pair(Option option, String text) {

@@ -1,0 +1,118 @@
+package org.condorcod.cli.internal.run;
+
+import java.io.OutputStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.condorcod.Program;
+import org.condorcod.TransferListener;
+import org.condorcod.cli.internal.args.CommandFailure;
+import org.condorcod.cli.internal.args.Invocation;
+import org.condorcod.cli.internal.args.Option;
+import org.condorcod.cli.internal.io.Output;
+import org.condorcod.cli.internal.io.Progress;
+import org.condorcod.cli.internal.io.RawText;
+import org.condorcod.cli.internal.io.TerminalText;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+
+/** The options of {@code run} that describe the program, its input and its files. */
+final class ProgramOptions {
+  static final Option STDIN =
+      Option.flag("stdin", "Pass this command's input to the job. Default: the job gets no input.");
+  private static final Option UPLOAD =
+      Option.value(
+          "upload",
+          "PATH",
+          "Copy this file or folder into the job's working folder first. May be repeated.");
+  private static final Option DOWNLOAD =
+      Option.value(
+          "download",
+          "PATH",
+          "Copy this file or folder from the job's working folder afterwards, also if the job fails. May be repeated.");
+  private static final Option DIRECTORY =
+      Option.value("directory", "DIR", "Run in this folder of the execute machine.");
+  private static final Option ENV =
+      Option.value(
+          "env",
+          "NAME[=VALUE]",
+          "Set this variable for the job. Without a value, copy it from here.");
+  static final List<Option> ALL = List.of(STDIN, UPLOAD, DOWNLOAD, DIRECTORY, ENV);
+
+  private ProgramOptions() {}
+
+  static Program program(Invocation call, Progress progress) {
+    if (call.command().isEmpty()) {
+      throw CommandFailure.usage("You must give a command to run, after --");
+    }
+    call.refuseTogether(DIRECTORY, UPLOAD, DOWNLOAD);
+    for (String word : call.command()) {
+      RawText.requireUtf8(word);
+    }
+    Program program =
+        inFolder(Program.of(call.command()), call)
+            .withEnvironment(variables(call))
+            .relayingTo(jobOutput(call, progress), progress.sharedWith(call.err().stream()))
+            .downloadingInto(call.shell().directory())
+            .reportingTo(new Transfers(progress));
+    for (String path : call.all(UPLOAD)) {
+      program = program.uploading(call.path(UPLOAD, path));
+    }
+    for (String path : call.all(DOWNLOAD)) {
+      program = program.downloading(path);
+    }
+    return call.has(STDIN) ? program.withInput(call.shell().in()) : program;
+  }
+
+  /** With --json, stdout holds the JSON and nothing else. */
+  static OutputStream jobOutput(Invocation call, Progress progress) {
+    Output out = call.json() ? call.err() : call.out();
+    return out.isTerminal() ? progress.sharedWith(out.stream()) : out.stream();
+  }
+
+  private static Program inFolder(Program program, Invocation call) {
+    Optional<String> given = call.text(DIRECTORY);
+    if (given.isEmpty() || !given.get().startsWith("/")) {
+      RawText.requireDecodable(call.shell().directory());
+    }
+    if (given.isEmpty()) {
+      return program.inIfShared(call.shell().directory());
+    }
+    RawText.requireUtf8(given.get());
+    return program.in(call.path(DIRECTORY, given.get()));
+  }
+
+  private static Map<String, String> variables(Invocation call) {
+    Map<String, String> variables = new LinkedHashMap<>();
+    for (String entry : call.all(ENV)) {
+      int equals = entry.indexOf('=');
+      String value =
+          equals < 0 ? call.shell().environment().get(entry) : entry.substring(equals + 1);
+      if (value == null) {
+        throw new CodException(
+            Reason.INVALID_ARGUMENT,
+            ENV
+                + " names "
+                + TerminalText.echo(entry)
+                + ", which is not set. Give it as NAME=VALUE.");
+      }
+      String name = equals < 0 ? entry : entry.substring(0, equals);
+      RawText.requireUtf8(name, value);
+      variables.put(name, value);
+    }
+    return variables;
+  }
+
+  private record Transfers(Progress progress) implements TransferListener {
+    @Override
+    public void uploaded(long bytes, long total) {
+      progress.uploaded(bytes, total);
+    }
+
+    @Override
+    public void downloaded(long bytes) {
+      progress.downloaded(bytes);
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package org.condorcod.cli.internal.run;
+
+import static org.condorcod.cli.internal.options.RequestOptions.AT_LEAST;
+import static org.condorcod.cli.internal.options.RequestOptions.COUNT;
+
+import java.util.List;
+import java.util.Optional;
+import org.condorcod.ClaimRequest;
+import org.condorcod.CodClient;
+import org.condorcod.Outcome;
+import org.condorcod.Program;
+import org.condorcod.Spread;
+import org.condorcod.Target;
+import org.condorcod.cli.internal.args.CommandFailure;
+import org.condorcod.cli.internal.args.Invocation;
+import org.condorcod.cli.internal.args.Option;
+import org.condorcod.cli.internal.args.Subcommand;
+import org.condorcod.cli.internal.args.Syntax;
+import org.condorcod.cli.internal.io.Progress;
+import org.condorcod.cli.internal.options.ClientOptions;
+import org.condorcod.cli.internal.options.IdOptions;
+import org.condorcod.cli.internal.options.RequestOptions;
+import org.condorcod.cli.internal.options.TargetOptions;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.stub.StubStartd;
+
+/** {@code run}. */
+public final class RunCommand implements Subcommand {
+  private static final Option STUB =
+      Option.flag("stub", "Run on a simulated startd inside this process. It needs no HTCondor.");
+
+  @Override
+  public Syntax syntax() {
+    return new Syntax(
+            "[OPTIONS] -- COMMAND...",
+            "It prints the job's output as it comes, and exits with the job's status. It renews the"
+                + " lease meanwhile, and releases the claim also after a failure, Ctrl-C or TERM."
+                + " The job runs in the current folder if the execute machine shares it and no files"
+                + " are transferred; otherwise in a scratch folder.")
+        .withCommand("The program and its arguments. No shell expands them.")
+        .with(ProgramOptions.ALL)
+        .with(TargetOptions.ALL)
+        .with(STUB, RequestOptions.REQUIREMENTS, COUNT, AT_LEAST)
+        .with(
+            RequestOptions.LEASE.withHelp(
+                "How long the job and the claim last if this process dies. Default: 1m. With an id: the lease that the claim was requested with."),
+            IdOptions.ID.withHelp("Run on this idle claim, and keep the claim afterwards."),
+            IdOptions.ID_FILE)
+        .with(ClientOptions.GRACE, ClientOptions.NO_SECOND_CLAIM)
+        .with(
+            ClientOptions.TIMEOUT.withHelp(
+                "The limit for each step, but not for the job. Default: 30s."))
+        .with(ClientOptions.TOKEN)
+        .example("condor_cod run --stub -- /bin/sh -c 'echo hello'")
+        .example("condor_cod run --upload job.sh --download result.txt -- ./job.sh")
+        .example("echo hello | condor_cod run --stdin -requirements 'Memory >= 1' -- wc -c")
+        .example("condor_cod run --count 2 -- /bin/sh -c 'echo copy $CONDOR_COD_INDEX'");
+  }
+
+  @Override
+  public int run(Invocation call) {
+    refuseConflicts(call);
+    List<Outcome> outcomes;
+    try (var progress = call.progress(false)) {
+      Program program = ProgramOptions.program(call, progress);
+      outcomes =
+          IdOptions.isGiven(call)
+              ? HeldClaims.run(call, program, progress)
+              : onNewClaims(call, program, progress);
+    } catch (CodException e) {
+      throw CommandFailure.of(RunReport.inPlainWords(call, e));
+    }
+    return RunReport.print(call, outcomes);
+  }
+
+  private static void refuseConflicts(Invocation call) {
+    call.refuseWithout(COUNT, AT_LEAST);
+    call.refuseTogether(
+        STUB, TargetOptions.ADDRESS, TargetOptions.NAME, TargetOptions.POOL, ClientOptions.TOKEN);
+    for (Option id : IdOptions.ALL) {
+      call.refuseTogether(id, STUB, COUNT, RequestOptions.REQUIREMENTS);
+    }
+    if (call.has(ProgramOptions.STDIN) && IdOptions.readsStdin(call)) {
+      throw CommandFailure.usage("The id and the job's input cannot both come from stdin");
+    }
+  }
+
+  private static List<Outcome> onNewClaims(Invocation call, Program program, Progress progress) {
+    Spread spread = RequestOptions.spread(call, progress);
+    if (call.has(STUB)) {
+      try (StubStartd stub = StubStartd.builder().sharedPort().start();
+          CodClient cod = ClientOptions.configure(stub.client(), call).build()) {
+        return cod.run(
+            RequestOptions.request(call, Target.address(stub.address())), spread, program);
+      }
+    }
+    Optional<Target> given = TargetOptions.target(call);
+    ClaimRequest request =
+        RequestOptions.request(call, given.orElse(RequestOptions.defaultTarget(call)));
+    try (CodClient cod = ClientOptions.builder(call).build()) {
+      return cod.run(request, spread, program);
+    } catch (CodException e) {
+      if (e.reason() != Reason.DAEMON_NOT_FOUND || given.isPresent()) {
+        throw e;
+      }
+      throw CommandFailure.of(e).advise("To try it without HTCondor, add " + STUB + ".");
+    }
+  }
+}

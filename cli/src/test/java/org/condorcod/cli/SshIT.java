@@ -1,0 +1,182 @@
+package org.condorcod.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.condorcod.testing.Await;
+import org.condorcod.testing.Condor;
+import org.condorcod.testing.Exit;
+import org.condorcod.testing.Pool;
+import org.condorcod.testing.Processes;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** {@code ssh} with the real OpenSSH, on pools as sites set them up. */
+class SshIT {
+  private final String seconds = "600." + System.nanoTime();
+
+  private boolean isSleeping() {
+    return Processes.withMarker(seconds).stream()
+        .anyMatch(process -> process.info().command().orElse("").endsWith("sleep"));
+  }
+
+  @ParameterizedTest
+  @EnumSource(Condor.class)
+  void aCommandGetsItsWordsAndInputAndGivesItsStatus(Condor version) {
+    var user = new RemoteUser(version);
+    Exit exit =
+        user.run(
+            """
+            echo input | condor_cod ssh -- sh -c 'id -un; cat; printf "[%s]" "$@"; exit 7' sh \\
+              '' 'a  b' '*' '$HOME' "it's" '\\n%s' 'two
+            lines' -n "$(printf '\\303\\251')" || echo " status $?"
+            ls /tmp
+            """);
+    assertThat(exit.outOrFail())
+        .startsWith(
+            "coduser2\ninput\n[][a  b][*][$HOME][it's][\\n%s][two\nlines][-n][\u00e9] status 7\n")
+        .doesNotContain("condor_cod-ssh");
+    assertThat(user.pool().claims()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(Condor.class)
+  void aShellFollowsTheTerminalAndLeavesNothingBehind(Condor version) throws IOException {
+    var user = new RemoteUser(version);
+    allowTerminals(user.pool());
+    try (var terminal = new Terminal(user.script(Terminal.commandLine("condor_cod ssh")))) {
+      terminal.await("Your condor job");
+      terminal.type("stty size\n");
+      terminal.await("24 80");
+      terminal.resize(40, 132);
+      terminal.type(
+          "until [ \"$(stty size)\" = '40 132' ]; do sleep 0.1; done; echo size-$((1 + 1))\n");
+      terminal.await("size-2");
+
+      terminal.type("sleep " + seconds + "\n");
+      Await.until("the foreground command", this::isSleeping);
+      terminal.type("\003");
+      Await.until("Ctrl-C to end it", () -> !isSleeping());
+
+      terminal.type("setsid nohup sleep " + seconds + " >/dev/null 2>&1 &\n");
+      Await.until("the background command", this::isSleeping);
+      terminal.type("exit 5\n");
+      assertThat(terminal.awaitExit()).as(terminal.screen()).isEqualTo(5);
+    }
+    assertThat(isSleeping()).isFalse();
+    assertThat(user.pool().claims()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"V23, hang-up", "V25, hang-up", "V23, Ctrl-C", "V25, KILL"})
+  void theClaimAndItsProcessesEndHoweverTheSessionDoes(Condor version, String end)
+      throws IOException {
+    var user = new RemoteUser(version);
+    String command =
+        "condor_cod ssh -lease " + (end.equals("KILL") ? 8 : 600) + " -- nohup sleep " + seconds;
+    try (var terminal = new Terminal(user.script(Terminal.commandLine(command)))) {
+      Await.until("the command", this::isSleeping);
+      ProcessHandle client = terminal.command();
+      List<ProcessHandle> helpers = client.descendants().toList();
+      assertThat(keyFolderModes(terminal)).containsExactly("rwx------");
+
+      switch (end) {
+        case "hang-up" -> terminal.hangUp();
+        case "Ctrl-C" -> terminal.type("\003");
+        default -> client.destroyForcibly();
+      }
+
+      Await.until("the claim to go", () -> user.pool().claims().isEmpty());
+      Await.until("the command to end", () -> !isSleeping());
+      Await.until(
+          "ssh to end",
+          () -> Stream.concat(Stream.of(client), helpers.stream()).allMatch(SshIT::hasEnded));
+    }
+  }
+
+  /**
+   * An sshd that is not root can make a terminal only where devpts has its usual options, which
+   * containers often lack. This mounts one in the pool's own mount namespace.
+   */
+  private static void allowTerminals(Pool pool) {
+    String startd = Long.toString(pool.daemon("STARTD").orElseThrow().pid());
+    String mount = "mount -t devpts -o newinstance,gid=5,mode=620,ptmxmode=666 devpts /dev/pts";
+    Exit.of(
+            new ProcessBuilder(
+                "nsenter", "--target", startd, "--mount", "--root", "--wd", "sh", "-c", mount))
+        .outOrFail();
+  }
+
+  /** A zombie has no command. */
+  private static boolean hasEnded(ProcessHandle process) {
+    return process.info().command().isEmpty();
+  }
+
+  private static List<String> keyFolderModes(Terminal terminal) throws IOException {
+    List<String> modes = new ArrayList<>();
+    try (var folders =
+        Files.newDirectoryStream(terminal.seenByCommand("/tmp"), "condor_cod-ssh-*")) {
+      for (Path folder : folders) {
+        modes.add(PosixFilePermissions.toString(Files.getPosixFilePermissions(folder)));
+      }
+    }
+    return modes;
+  }
+
+  @ParameterizedTest
+  @EnumSource(Condor.class)
+  void joinsARunningJobForwardsAPortAndLeavesTheJobRunning(Condor version) throws Exception {
+    var user = new RemoteUser(version);
+    InetAddress loopback = InetAddress.getLoopbackAddress();
+    try (var service = new ServerSocket(0, 1, loopback)) {
+      service.setSoTimeout((int) Await.PATIENCE.toMillis());
+      int port = freePort();
+      String script =
+          """
+          condor_cod request --quiet --id-file id
+          trap 'condor_cod release --id-file id >/dev/null' EXIT
+          echo '[Cmd = "/bin/sleep"; Arguments = "%s"; Iwd = "/"]' >job
+          condor_cod activate --id-file id -jobad job >/dev/null
+          condor_cod ssh --id-file id -L 127.0.0.1:%d:127.0.0.1:%d -- sh -c 'echo in; read -r _; kill $$' ||
+            echo "status $?"
+          condor_cod list --json
+          read -r _
+          """;
+      Process shell = user.script(script.formatted(seconds, port, service.getLocalPort())).start();
+      try {
+        assertThat(shell.inputReader(UTF_8).readLine()).isEqualTo("in");
+        try (var near = new Socket(loopback, port);
+            Socket far = service.accept()) {
+          far.getOutputStream().write(42);
+          assertThat(near.getInputStream().read()).isEqualTo(42);
+        }
+        shell.outputWriter(UTF_8).append('\n').flush();
+        assertThat(shell.inputReader(UTF_8).readLine()).isEqualTo("status 143");
+        assertThat(TestCli.json(shell.inputReader(UTF_8).readLine()).findValuesAsText("state"))
+            .containsExactly("Running");
+        assertThat(isSleeping()).isTrue();
+      } finally {
+        shell.getOutputStream().close();
+        Await.until("the script to end", () -> !shell.isAlive());
+      }
+    }
+    assertThat(user.pool().claims()).isEmpty();
+  }
+
+  private static int freePort() throws IOException {
+    try (var probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return probe.getLocalPort();
+    }
+  }
+}
