@@ -57,10 +57,9 @@ class RemoteRunIT {
     assertThat(user.pool().claims()).isEmpty();
   }
 
-  @ParameterizedTest
-  @EnumSource(Condor.class)
-  void activateWithALeaseEndsTheJobWhenItRunsOut(Condor version) {
-    var user = new RemoteUser(version);
+  @Test
+  void activateWithALeaseEndsTheJobWhenItRunsOut() {
+    var user = new RemoteUser(Condor.V23);
     String seconds = "600." + System.nanoTime();
     user.run(
             """

@@ -112,6 +112,8 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
             claim.withLease(ProtoMapper.duration(request.getLease(), "lease"));
           }
           claim.activate(ProtoMapper.job(request.getJob()));
+          // The job's ad may have replaced the lease.
+          claim.lease().ifPresent(lease -> leases.remember(claim.id(), lease));
           return ActivateClaimResponse.getDefaultInstance();
         });
   }

@@ -5,6 +5,7 @@ import static org.condorcod.proto.cod.v1.ClaimState.CLAIM_STATE_GONE;
 import static org.condorcod.proto.cod.v1.ClaimState.CLAIM_STATE_IDLE;
 import static org.condorcod.proto.cod.v1.ClaimState.CLAIM_STATE_RUNNING;
 
+import com.google.protobuf.ByteString;
 import io.grpc.Status;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -12,16 +13,28 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.condorcod.ClaimRequest;
+import org.condorcod.CodClient;
+import org.condorcod.Target;
 import org.condorcod.error.Reason;
+import org.condorcod.id.ClaimId;
+import org.condorcod.id.DaemonAddress;
+import org.condorcod.proto.cod.v1.ActivateClaimRequest;
 import org.condorcod.proto.cod.v1.Claim;
 import org.condorcod.proto.cod.v1.ClaimState;
+import org.condorcod.proto.cod.v1.CodServiceGrpc;
+import org.condorcod.proto.cod.v1.FileChunk;
 import org.condorcod.proto.cod.v1.RequestClaimRequest;
+import org.condorcod.proto.cod.v1.RunRequest;
+import org.condorcod.proto.cod.v1.RunStart;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Processes;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -60,14 +73,62 @@ class ServeIT {
         assertThat(pool.claims().get(0).get("ClaimId").equals(id)).isTrue();
         dialsNoBystander(rpc);
         lifeCycle(rpc, id, pool);
+        runsAProgram(rpc, pool);
       }
 
       assertThat(Processes.withMarker(token)).isEmpty();
       assertThat(server.stop()).isZero();
+      assertThat(server.err().lines())
+          .anyMatch(
+              line -> line.matches("\\S+Z 127\\.0\\.0\\.1:\\d+ Run \\S+#\\.\\.\\. OK \\d+ms"));
       assertThat(server.err())
           .doesNotContain(token, Rpc.keyOf(id), Files.readString(pool.token("coduser")).strip())
           .doesNotContain("\tat ");
     }
+  }
+
+  @Test
+  void aJobEndsWithTheLeaseThatTheServerRequestedOrWasTold() {
+    Pool pool = Pool.shared(Condor.V25);
+    var client =
+        CodClient.builder().environment(pool.environment()).tokenFile(pool.token("coduser"));
+    Target startd = Target.address(DaemonAddress.parse(pool.startd()));
+    try (var gateway = new TestGateway(client, startd, Await.PATIENCE, ServerLimits.STANDARD);
+        CodClient other = client.build()) {
+      String seconds = "600." + System.nanoTime();
+      var activate = ActivateClaimRequest.newBuilder().setJob(Rpc.command("/bin/sleep", seconds));
+      var request = RequestClaimRequest.newBuilder();
+      request.getLeaseBuilder().setSeconds(6);
+
+      String own = gateway.rpc.cod().requestClaim(request.build()).getPublicId();
+      gateway.rpc.cod().activateClaim(activate.setClaimId(own).build());
+      ClaimId foreign =
+          other.request(ClaimRequest.on(startd).withLease(Duration.ofSeconds(6))).detach();
+      activate.setClaimId(foreign.reveal()).setLease(request.getLease());
+      gateway.rpc.cod().activateClaim(activate.build());
+
+      Await.until("a job to start", () -> !Processes.withMarker(seconds).isEmpty());
+      Await.until("both jobs to end", () -> Processes.withMarker(seconds).isEmpty());
+      Await.until("both claims to go", () -> pool.claims().isEmpty());
+    }
+  }
+
+  private static void runsAProgram(Rpc rpc, Pool pool) throws Exception {
+    var start = RunStart.newBuilder().setStdin(true).addDownloads("out");
+    start.addAllCommand(List.of("sh", "-c", "cat; cp in out; exit 7"));
+    var file = FileChunk.newBuilder().setPath("in").setData(ByteString.copyFromUtf8("file"));
+    var call =
+        CodServiceGrpc.newBlockingV2Stub(rpc.channel()).withDeadlineAfter(Await.PATIENCE).run();
+    call.write(RunRequest.newBuilder().setUpload(file).build());
+    call.write(RunRequest.newBuilder().setStart(start).build());
+    call.write(RunRequest.newBuilder().setStdin(ByteString.copyFromUtf8("input")).build());
+    call.halfClose();
+
+    assertThat(call.read().getStdout().toStringUtf8()).isEqualTo("input");
+    assertThat(call.read().getDownload()).isEqualTo(file.setPath("out").build());
+    assertThat(call.read().getResult().getExitStatus()).isEqualTo(7);
+    assertThat(call.read()).isNull();
+    assertThat(pool.claims()).isEmpty();
   }
 
   private static void lifeCycle(Rpc rpc, String id, Pool pool) {

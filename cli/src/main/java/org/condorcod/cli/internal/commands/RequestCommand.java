@@ -43,8 +43,7 @@ public final class RequestCommand implements Subcommand {
   public Syntax syntax() {
     return new Syntax(
             "[OPTIONS]",
-            "With no target it uses this machine's startd, or else the configured pool. The claim lasts until it is released, or"
-                + " its lease runs out. If the id cannot be delivered, the claim is released.")
+            "With no target it uses this machine's startd, or else the configured pool. The claim lasts until it is released, or its lease runs out; see activate --lease for its job. If the id cannot be delivered, the claim is released.")
         .with(TargetOptions.ALL)
         .with(RequestOptions.REQUIREMENTS, RequestOptions.LEASE, COUNT, AT_LEAST)
         .with(ID_FILE, LegacyOutput.CLASSAD, QUIET, LegacyOutput.PROXY)
