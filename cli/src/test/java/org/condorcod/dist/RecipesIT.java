@@ -1,27 +1,35 @@
 package org.condorcod.dist;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.condorcod.cli.Launcher;
+import org.condorcod.testing.Await;
 import org.condorcod.testing.Checkout;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Processes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Runs the code of docs/recipes.md on real pools. */
 @EnabledOnOs(OS.LINUX)
 class RecipesIT {
   private static final String RELEASE = "Release from another process";
+  private static final String SWEEP = "A sweep with files";
+  private static final String FARM = "A farm of workers that yields to batch jobs";
   private static final String PYTHON = "Move a Python script";
 
   @TempDir Path folder;
@@ -29,7 +37,7 @@ class RecipesIT {
   @Test
   void everyRecipeHasATest() throws IOException {
     assertThat(page().lines().filter(line -> line.startsWith("## ")).map(line -> line.substring(3)))
-        .containsExactly(RELEASE, PYTHON);
+        .containsExactly(RELEASE, SWEEP, FARM, PYTHON);
   }
 
   @Test
@@ -40,6 +48,44 @@ class RecipesIT {
     assertThat(pool.claims()).hasSize(1);
     run(Map.of("CONDOR_CONFIG", "ONLY_ENV"), steps.get(1) + steps.get(1));
     assertThat(pool.claims()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void sweepWithFiles(Condor version) throws IOException {
+    Pool pool = Pool.shared(version);
+    assertThat(run(pool.environment(), code(SWEEP, 1).get(0))).isEqualTo("9\n25\n49\n");
+    assertThat(pool.claims()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void farmOfWorkers(Condor version) throws Exception {
+    String seconds = "86400." + System.nanoTime(); // to tell these workers from any others
+    List<String> steps = code(FARM, 4);
+    try (Pool pool = Pool.start(version, "batch")) {
+      List<ProcessHandle> batchJobs = fillBothSlots(pool);
+      Process shell =
+          shell(pool.environment(), "sh", "-e")
+              .redirectErrorStream(true)
+              .redirectOutput(folder.resolve("log").toFile())
+              .start();
+      try (Writer input = shell.outputWriter(UTF_8)) {
+        type(shell, input, steps.get(0).replace("86400", seconds));
+        List<ProcessHandle> workers = sleepers(seconds);
+        Await.until("the workers alone to run", () -> runsInPlaceOf(workers, batchJobs));
+        type(shell, input, steps.get(1));
+        Await.until("the batch jobs alone to run", () -> runsInPlaceOf(batchJobs, workers));
+        type(shell, input, steps.get(2));
+        Await.until("the workers alone to run", () -> runsInPlaceOf(workers, batchJobs));
+        type(shell, input, steps.get(3));
+        assertThat(Processes.withMarker(seconds)).isEmpty();
+        Await.until("the batch jobs to continue", () -> runsInPlaceOf(batchJobs, List.of()));
+        assertThat(pool.claims()).isEmpty();
+      } finally {
+        shell.descendants().forEach(ProcessHandle::destroy);
+      }
+    }
   }
 
   @Test
@@ -84,5 +130,44 @@ class RecipesIT {
         .with("CONDOR_COD_SESSION_CACHE", "")
         .onPathOf(command)
         .directory(folder.toFile());
+  }
+
+  /** Gives a running shell some commands, and waits until it has run them. */
+  private void type(Process shell, Writer input, String commands) throws IOException {
+    Path done = folder.resolve("done");
+    input.write("{\n" + commands + "} </dev/null; : >done\n");
+    input.flush();
+    Await.until("the shell", () -> Files.exists(done) || !shell.isAlive());
+    assertThat(Files.deleteIfExists(done)).as(Files.readString(folder.resolve("log"))).isTrue();
+  }
+
+  private static List<ProcessHandle> fillBothSlots(Pool pool) {
+    String seconds = "600." + System.nanoTime();
+    pool.run(
+        "condor_submit",
+        "executable=/bin/sleep",
+        "arguments=" + seconds,
+        "transfer_executable=false",
+        "initialdir=" + pool.newFolder(),
+        "/dev/null",
+        "-queue",
+        "2");
+    return sleepers(seconds);
+  }
+
+  private static List<ProcessHandle> sleepers(String seconds) {
+    Await.until("two jobs", () -> sleeping(seconds).size() == 2);
+    return sleeping(seconds);
+  }
+
+  private static List<ProcessHandle> sleeping(String seconds) {
+    return Processes.withMarker(seconds).stream()
+        .filter(process -> process.info().command().orElse("").endsWith("/sleep"))
+        .toList();
+  }
+
+  private static boolean runsInPlaceOf(List<ProcessHandle> running, List<ProcessHandle> stopped) {
+    return running.stream().allMatch(job -> job.isAlive() && !Processes.isStopped(job))
+        && stopped.stream().allMatch(Processes::isStopped);
   }
 }
