@@ -44,6 +44,15 @@ class LinuxArchiveIT {
     assertThat(loaded).filteredOn(line -> line.contains("jrt:/org.condorcod")).hasSizeLessThan(10);
   }
 
+  /** ssh starts a second JVM, which has no class path here. Only 23's root folder has an ssh. */
+  @Test
+  void runsACommandBySsh() throws IOException {
+    Pool pool = Pool.shared(Condor.V23);
+    Path work = pool.newFolder();
+    Archive.LINUX.unpackIn(work);
+    assertThat(inRoot(pool, work, "condor_cod ssh -- echo hello").outOrFail()).isEqualTo("hello\n");
+  }
+
   /** Each method needs its own parts of the JDK. */
   @Test
   void authenticatesByEachMethod() throws IOException {
