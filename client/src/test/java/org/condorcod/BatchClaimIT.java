@@ -86,7 +86,7 @@ class BatchClaimIT {
       Claim claim = cod.claim(id);
       assertThat(claim.kind()).isEqualTo(ClaimKind.BATCH);
       assertThat(fails(Reason.BATCH_CLAIM, claim::release))
-          .hasMessageContainingAll("--force", "condor_cod list");
+          .hasMessageContainingAll("Claim.evenIfBatchJobRuns", "batch claim on slot");
       fails(Reason.BATCH_CLAIM, claim::renew);
       fails(Reason.WRONG_STATE, claim::resume);
 

@@ -15,6 +15,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -36,7 +37,8 @@ class DoctorIT {
     for (Target target : List.of(Target.local(), Target.pool(), Target.name("slot2@localhost"))) {
       List<Finding> findings = diagnose(as("coduser", pool), target);
 
-      assertThat(findings.stream().map(Finding::step).distinct()).containsExactly(Step.values());
+      assertThat(findings.stream().map(Finding::step).distinct())
+          .containsExactlyElementsOf(EnumSet.complementOf(EnumSet.of(Step.JOB)));
       assertThat(findings)
           .filteredOn(finding -> finding.level() != Level.OK)
           .singleElement()

@@ -273,10 +273,12 @@ class RunAtASiteIT {
 
   @ParameterizedTest
   @EnumSource
-  void aJobThatTidiesItsFolderRunsToItsEnd(Condor version) {
+  void aJobThatDeletesOrReadsAllFilesRunsToItsEnd(Condor version) {
     Pool pool = pool(version);
     try (CodClient cod = as("coduser2", pool).build()) {
-      Program program = shell("rm -rf ./* ./.[!.]*; sleep 9; env -i sleep 600 & echo done");
+      Program program =
+          shell(
+              "rm -rf ./* ./.[!.]*; find .. -type f -exec cat {} + >/dev/null 2>&1; sleep 9; env -i sleep 600 & echo done");
       Outcome outcome = cod.run(anySlot(pool).withLease(Duration.ofSeconds(5)), program);
       assertThat(outcome.failure()).isEmpty();
     }

@@ -194,6 +194,7 @@ class RunIT {
     }
     assertThat(run.join().failure().orElseThrow().claimsLeft()).hasSize(1);
     Await.until("the lease to free the claim", () -> pool.claims().isEmpty());
+    assertThat(pool.dir().resolve("execute")).isEmptyDirectory();
     assertThat(sleepers(nap)).isEmpty();
   }
 }

@@ -235,6 +235,15 @@ class UnusualMachinesIT {
       cod.withTimeout(Duration.ofSeconds(30)).claim(claims.get(0).id()).suspend();
       assertThat(jobs).filteredOn(Processes::isStopped).hasSize(1);
 
+      // The helper acts after its client has given up. Nobody tells the startd, so it undoes that.
+      Claim late = cod.withTimeout(Duration.ofSeconds(4)).claim(claims.get(1).id());
+      fails(Reason.OUTCOME_UNKNOWN, late::suspend);
+      for (int stopped : List.of(2, 1)) {
+        Await.until(
+            stopped + " stopped jobs",
+            () -> jobs.stream().filter(Processes::isStopped).count() == stopped);
+      }
+
       machine.install("hook", "cat >/dev/null; sleep 600");
       CodClient hasty = cod.withTimeout(Duration.ofSeconds(8));
       assertThat(hasty.releaseAll(ClaimQuery.on(anySlot(pool).target()), Vacate.FAST))

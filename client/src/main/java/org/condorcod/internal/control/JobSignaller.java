@@ -10,6 +10,7 @@ import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
+import org.condorcod.internal.concurrent.Retry;
 import org.condorcod.internal.helper.HelperClaim;
 import org.condorcod.internal.helper.HelperClaims;
 import org.condorcod.internal.helper.HelperJobs;
@@ -43,7 +44,7 @@ public record JobSignaller(
         signal(
             "Cannot suspend an inactive claim",
             (helper, within) -> {
-              boolean stoppedNow = ask(helper, "stop-job.sh", HelperJobs.TITLE, within);
+              boolean stoppedNow = stop(helper, within);
               if (site.claim().startdState() == ClaimState.RUNNING) {
                 sendPlainSuspend(within);
               }
@@ -60,8 +61,7 @@ public record JobSignaller(
     String inactive = "Cannot resume an inactive claim";
     if (site.claim().state() == ClaimState.SUSPENDED) {
       signal(inactive, this::startStandIn);
-    } else if (!signal(
-        inactive, (helper, by) -> ask(helper, "continue-job.sh", HelperJobs.TITLE, by))) {
+    } else if (!signal(inactive, this::continueInPlace)) {
       throw site.startd().failure(Reason.WRONG_STATE, "Claim is already running");
     }
   }
@@ -129,15 +129,26 @@ public record JobSignaller(
     return true;
   }
 
-  private boolean ask(HelperClaim helper, String script, String title, Deadline within) {
+  private boolean stop(HelperClaim helper, Deadline within) {
+    String title = "condor_cod-stop:" + key() + ":";
+    String state = site.claim().startdState().toString();
     return helpers.ask(
-        site, helper, folder -> script(script, title, folder, helper, "helper"), within);
+        site, helper, folder -> script("stop-job.sh", title, folder, helper, state), within);
+  }
+
+  /** For a job that the startd shows as Running, which needs no stand-in. */
+  private boolean continueInPlace(HelperClaim helper, Deadline within) {
+    return helpers.ask(
+        site,
+        helper,
+        folder -> script("continue-job.sh", HelperJobs.TITLE, folder, helper, "helper"),
+        within);
   }
 
   private Job.Builder script(
-      String name, String title, String folder, HelperClaim helper, String role) {
+      String name, String title, String folder, HelperClaim helper, String last) {
     return Script.job(
-        name, title, folder, helper.id().sequence(), site.id().sequence(), key(), role);
+        name, title, folder, helper.id().sequence(), site.id().sequence(), key(), last);
   }
 
   /** A job that has ended meanwhile gets the words of a startd that controls its jobs. */
@@ -154,19 +165,18 @@ public record JobSignaller(
 
   /** It is safe to repeat, and without it the batch job would stay suspended too. */
   private void sendPlainSuspend(Deadline within) {
-    for (int left = SUSPEND_ATTEMPTS - 1; ; left--) {
-      try {
-        site.startd()
-            .call(CaCommand.CA_SUSPEND_CLAIM.on(locator.id()), left > 0 ? within.half() : within);
-        return;
-      } catch (CodException e) {
-        if (e.reason() == Reason.WRONG_STATE) {
-          return;
-        } else if (left == 0 || e.reason() == Reason.CANCELLED || e.daemonMessage().isPresent()) {
-          throw e;
-        }
-      }
-    }
+    Retry.upTo(
+        SUSPEND_ATTEMPTS,
+        within,
+        attempt -> {
+          try {
+            site.startd().call(CaCommand.CA_SUSPEND_CLAIM.on(locator.id()), attempt);
+          } catch (CodException e) {
+            if (e.reason() != Reason.WRONG_STATE) {
+              throw e;
+            }
+          }
+        });
   }
 
   /**

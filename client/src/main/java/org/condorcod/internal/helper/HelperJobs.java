@@ -8,6 +8,7 @@ import org.condorcod.Job;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Retry;
 import org.condorcod.internal.startd.StartdClient;
 import org.condorcod.internal.starter.Announcement;
 import org.condorcod.internal.starter.StarterAddresses;
@@ -33,6 +34,8 @@ public final class HelperJobs {
   public static final String NO_SHELL = "/bin/sh does not run there as a job; see its StarterLog";
 
   private static final Log LOG = Log.of(HelperJobs.class);
+
+  private static final int DISMISS_ATTEMPTS = 3;
 
   private final HelperClaims claims;
   private final StarterAddresses addresses;
@@ -201,15 +204,28 @@ public final class HelperJobs {
     return Optional.empty();
   }
 
-  /** Tells the helper that its answer has been read. If that fails, its claim is dropped later. */
+  /**
+   * Tells the helper that its answer has been read: one that does not hear this may undo its work.
+   * Where reads raise no flags, it undoes nothing, and its claim is dropped later.
+   */
   private static void dismiss(HelperClaim helper, StarterFinder.Found found, Deadline deadline) {
+    String flag = found.announcement().folder() + "/seen";
     try {
       if (found.announcement().readsRaiseFlags()) {
+        Retry.upTo(
+            DISMISS_ATTEMPTS,
+            deadline,
+            within -> {
+              try {
+                found.starter().read(flag, 0, 8, within);
+              } catch (CodException e) {
+                if (helper.hasJob(deadline)) {
+                  throw e;
+                }
+              }
+            });
         helper.expectEnd();
-        found.starter().read(found.announcement().folder() + "/seen", 0, 8, deadline.half());
       }
-    } catch (CodException e) {
-      LOG.debug(() -> "Cannot dismiss a helper job: " + e.getMessage());
     } finally {
       found.starter().forget();
     }

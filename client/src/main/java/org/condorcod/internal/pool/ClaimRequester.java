@@ -73,7 +73,8 @@ public final class ClaimRequester {
     try {
       return send(startd, requirements.and(Expr.parse(NOT_DYNAMIC)), request.lease(), deadline);
     } catch (CodException e) {
-      if (e.reason() != Reason.NO_MATCHING_SLOT) {
+      // Requirements that are just within a limit have no room for our clause.
+      if (e.reason() != Reason.NO_MATCHING_SLOT && e.reason() != Reason.LIMIT_EXCEEDED) {
         throw e;
       }
       return send(startd, requirements, request.lease(), deadline);

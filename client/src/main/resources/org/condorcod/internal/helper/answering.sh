@@ -11,10 +11,11 @@ enterFolder() { mkdir "$folder" && cd "$folder" || exit; }
 announce() { echo "$folder $*" >"$scratch/.cod-id"; }
 
 # Gives a helper's answer. A starter serves no file once its job has ended, so this waits until the
-# client has read the answer.
+# client has read the answer. Fails if that is known not to have happened.
 answer() {
   enterFolder
   lower seen
-  if readsCount; then announce reads "$@"; else announce helper "$@"; fi
-  waitUntil 30 isRaised seen
+  if readsCount; then way=reads; else way=helper; fi
+  announce "$way" "$@"
+  waitUntil 30 isRaised seen || [ "$way" = helper ]
 }

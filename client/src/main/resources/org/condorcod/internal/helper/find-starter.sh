@@ -9,11 +9,11 @@ log=$3
 
 addressIn() { sed -n 's/.*on host: \(<[^>]*>\).*/\1/p' "$@" | head -n 1; }
 
-# The startd's starters, oldest first. $stat starts at the parent's field, so the start time is 19th.
+# The startd's starters, oldest first.
 starters() {
   for pid in $(withArgument 'condor_starte[r]'); do
-    parentOf "$pid" && [ "$parent" = "$startd" ] && echo "$stat $pid"
-  done | awk '{ print $19, $NF }' | sort -n -k 1,1 -k 2,2 | cut -d' ' -f2
+    parentOf "$pid" && [ "$parent" = "$startd" ] && echo "$started $pid"
+  done | sort -n -k 1,1 -k 2,2 | cut -d' ' -f2
 }
 
 # Behind a shared port each starter has a socket, whose name ends in a rising number. So the order
@@ -28,7 +28,8 @@ bySocket() {
     sockets=$(grep -F " $pool" /proc/net/unix | sed -n "s,.*/\\(.*_${startd}_[0-9a-f]*_\\([0-9]*\\)\\)\$,\\2 \\1,p" |
       sort -un | cut -d' ' -f2)
     [ "$(echo "$sockets" | wc -l)" = "$(echo "$before" | wc -l)" ] || continue
-    [ "$(socketOf "$ownStarter")" = "$name" ] && [ "$(starters)" = "$before" ] || continue
+    [ "$(socketOf "$ownStarter")" = "$name" ] || continue
+    [ "$(starters)" = "$before" ] || continue
     address=$(echo "$own" | sed "s/sock=$name/sock=$(socketOf "$starter")/")
     return
   done

@@ -6,12 +6,14 @@ job='' mains='' starter='' spared=''
 # The processes whose command line matches the pattern.
 withArgument() { grep -ls "$1" /proc/[0-9]*/cmdline | cut -d/ -f3; }
 
-# The watchdog or the stand-in of the claim with key $2. The brackets keep grep from finding itself.
+# The watchdog, stand-in or other helper $1 of the claim with key $2. The brackets keep grep from finding itself.
 named() { withArgument "[c]ondor_cod-$1:$2:"; }
 
+# Sets $parent, and the process's start time $started.
 parentOf() {
   read -r stat <"/proc/$1/stat" || return
-  stat=${stat##*) } stat=${stat#* } parent=${stat%% *}
+  set -- ${stat##*) }
+  parent=$2 started=${20}
 }
 
 # A starter has its claim's number among its arguments, as in "(slot1:COD3)".
@@ -31,11 +33,13 @@ findStarterAbove() {
 }
 
 # findStarter OWN_CLAIM CLAIM   The startds of one machine use the same claim numbers, so this
-# looks among the children of our own startd.
+# looks among the children of our own startd. A starter that is younger than ours is not the one:
+# we have been delayed, and the claim has a new job.
 findStarter() {
   findStarterAbove $$ "$1" || return
+  ours=$started
   for starter in $(withArgument "[(:]COD$2[)]"); do
-    parentOf "$starter" && [ "$parent" = "$startd" ] && return
+    parentOf "$starter" && [ "$parent" = "$startd" ] && [ "$started" -le "$ours" ] && return
   done
   return 1
 }

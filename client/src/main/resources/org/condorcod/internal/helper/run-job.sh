@@ -19,6 +19,7 @@ finish() {
   say end
   [ "$channel" = none ] || waitUntil 0 isRaised seen
   killLeftovers
+  chmod u+r .
   exit "$1"
 }
 
@@ -37,6 +38,8 @@ if [ "$channel" = shared ]; then
   umask 0
 else
   enterFolder
+  # So that a "grep -r" or a "tar" cannot raise our flags by reading them.
+  chmod u-r .
 fi
 for file in out.0 out.1 err.0 err.1 files.0 files.1; do : >"$file"; done
 lower go lease stop kill seen out.read0 out.read1 err.read0 err.read1 files.read0 files.read1
