@@ -1,0 +1,70 @@
+package org.condorcod.benchmark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import org.condorcod.testing.Condor;
+import org.condorcod.testing.Pool;
+import org.junit.jupiter.api.Test;
+
+/** Bulk data in 64 MB of heap, beside OpenSSH through a starter of the same startd. */
+class TransferBenchmark {
+  private static final int ROUNDS = 3;
+  private static final long GIGABYTE = 1_000_000_000;
+
+  @Test
+  void outputAndDownloads() throws Exception {
+    try (Pool pool = Pool.start(Condor.V23, "production")) {
+      var user = new SiteUser(pool);
+      String size = Long.toString(GIGABYTE);
+      var comparison = new Comparison(pool, "STARTD", "SHARED_PORT");
+      for (int i = 0; i < ROUNDS; i++) {
+        comparison.round(
+            () -> {
+              long output = user.time(GIGABYTE, "run", "--", "head", "-c", size, "/dev/zero");
+              long download =
+                  user.time("run", "--download", "big", "--", "truncate", "-s", size, "big");
+              assertThat(user.folder.resolve("big")).hasSize(GIGABYTE);
+              Files.delete(user.folder.resolve("big"));
+              return new long[] {output, download};
+            },
+            () -> {
+              long ssh = user.time(GIGABYTE, "ssh", "--", "head", "-c", size, "/dev/zero");
+              return new long[] {ssh, ssh};
+            });
+      }
+      comparison.print("1 GB of output, beside ssh", 0);
+      comparison.print("A 1 GB download, beside the same", 1);
+    }
+  }
+
+  @Test
+  void uploads() throws Exception {
+    try (Pool pool = Pool.start(Condor.V23, "production")) {
+      var user = new SiteUser(pool);
+      for (int megabytes : List.of(10, 100)) {
+        byte[] bytes = new byte[megabytes * 1_000_000];
+        new Random(1).nextBytes(bytes);
+        Path file = Files.write(user.folder.resolve("data"), bytes);
+        int printed = (bytes.length + " data\n").length();
+        var comparison = new Comparison(pool, "STARTD", "SHARED_PORT");
+        for (int i = 0; i < ROUNDS; i++) {
+          comparison.round(
+              () ->
+                  new long[] {
+                    user.time(printed, "run", "--upload", "data", "--", "wc", "-c", "data")
+                  },
+              () ->
+                  new long[] {
+                    user.timeReading(
+                        file, printed, "ssh", "--", "sh", "-c", "cat >data; wc -c data")
+                  });
+        }
+        comparison.print("A " + megabytes + " MB upload, beside ssh");
+      }
+    }
+  }
+}
