@@ -1,5 +1,7 @@
 package org.condorcod.fuzz;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +19,7 @@ public final class Fuzzer {
     target = Target.valueOf(arguments[0].toUpperCase(Locale.ROOT));
     List<String> seeds = target.seeds();
     for (int i = 0; i < seeds.size(); i++) {
-      Files.writeString(Path.of(arguments[1], "seed-" + i), seeds.get(i));
+      Files.writeString(Path.of(arguments[1], "seed-" + i), seeds.get(i), ISO_8859_1);
     }
   }
 

@@ -1,6 +1,6 @@
 package org.condorcod.fuzz;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.params.ParameterizedTest;
@@ -11,6 +11,6 @@ class TargetTest {
   @ParameterizedTest
   @EnumSource
   void seedsAreAccepted(Target target) {
-    assertThat(target.seeds()).allMatch(seed -> target.accepts(seed.getBytes(UTF_8)));
+    assertThat(target.seeds()).allMatch(seed -> target.accepts(seed.getBytes(ISO_8859_1)));
   }
 }
