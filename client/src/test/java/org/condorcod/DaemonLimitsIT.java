@@ -17,6 +17,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 class DaemonLimitsIT {
   private static final int MOST = Limits.EXPRESSION_OPERANDS;
 
+  /** The levels that the client's own clauses may add around a request's requirements. */
+  private static final int OUR_LEVELS = 4;
+
   @ParameterizedTest
   @EnumSource
   void theLongestChainsWorkInARequestAQueryAndAJob(Condor version) {
@@ -60,8 +63,8 @@ class DaemonLimitsIT {
       // The deepest that are let through. They are false on 23, and error on 25.
       for (String deepest :
           List.of(
-              "1" + "+1".repeat(Limits.DAEMON_DEPTH - 1) + " < 0",
-              "Requirements" + " && true".repeat(Limits.CIRCULAR_REFERENCE_DEPTH))) {
+              "1" + "+1".repeat(Limits.DAEMON_DEPTH - 1 - OUR_LEVELS) + " < 0",
+              "Requirements" + " && true".repeat(Limits.CIRCULAR_REFERENCE_DEPTH - OUR_LEVELS))) {
         ClaimRequest request = Fixtures.anySlot(pool).requiring(Expr.parse(deepest));
         Fixtures.fails(Reason.NO_MATCHING_SLOT, () -> cod.request(request));
       }
