@@ -19,6 +19,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RunCommandTest {
   @TempDir Path folder;
@@ -153,26 +155,17 @@ class RunCommandTest {
     cli.run("release").outOrFail();
   }
 
-  @Test
-  void eachCopyHasItsIndexAndItsFolder() {
-    cli.run("run", "--count=2", "--download", "r", "sh", "-c", "echo $CONDOR_COD_INDEX >r")
-        .outOrFail();
+  @ParameterizedTest
+  @ValueSource(strings = {"--count=2", "--id-file=ids"})
+  void eachCopyHasItsIndexItsLinesAndItsFolder(String copies) {
+    cli.run("request", "--count", "2", "--id-file", "ids").outOrFail();
+    String script = "printf 'copy '; echo $CONDOR_COD_INDEX >r; printf $CONDOR_COD_INDEX";
+
+    Exit exit = cli.run("run", copies, "--download", "r", "sh", "-c", script);
+
+    assertThat(exit.outOrFail().lines()).containsExactlyInAnyOrder("copy 0", "copy 1");
     assertThat(folder.resolve("0/r")).hasContent("0");
     assertThat(folder.resolve("1/r")).hasContent("1");
-  }
-
-  @Test
-  void severalIdsGetACopyEachWithItsOwnLinesAndFolder() throws IOException {
-    cli.run("request", "--count", "2", "--id-file", "ids").outOrFail();
-    String script = "printf 'copy '; printf %s $$ >r; cat r";
-
-    Exit exit = cli.run("run", "--id-file", "ids", "--download", "r", "sh", "-c", script);
-
-    assertThat(exit.outOrFail().lines())
-        .doesNotHaveDuplicates()
-        .containsExactlyInAnyOrder(
-            "copy " + Files.readString(folder.resolve("0/r")),
-            "copy " + Files.readString(folder.resolve("1/r")));
     cli.run("release", "--id-file", "ids").outOrFail();
   }
 

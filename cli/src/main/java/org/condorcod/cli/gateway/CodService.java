@@ -13,6 +13,7 @@ import java.util.function.Function;
 import org.condorcod.Claim;
 import org.condorcod.ClaimRequest;
 import org.condorcod.CodClient;
+import org.condorcod.Job;
 import org.condorcod.Outcome;
 import org.condorcod.Target;
 import org.condorcod.Vacate;
@@ -111,10 +112,11 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
           if (request.hasLease()) {
             claim.withLease(ProtoMapper.duration(request.getLease(), "lease"));
           }
-          claim.activate(ProtoMapper.job(request.getJob()));
+          Job job = ProtoMapper.job(request.getJob());
+          claim.activate(job);
           // The job's ad may have replaced the lease.
           claim.lease().ifPresent(lease -> leases.remember(claim.id(), lease));
-          return ActivateClaimResponse.getDefaultInstance();
+          return ActivateClaimResponse.newBuilder().addAllWarnings(job.warnings()).build();
         });
   }
 

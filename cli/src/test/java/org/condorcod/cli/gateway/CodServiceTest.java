@@ -26,6 +26,7 @@ import org.condorcod.CodClient;
 import org.condorcod.Target;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
+import org.condorcod.proto.cod.v1.ActivateClaimRequest;
 import org.condorcod.proto.cod.v1.Claim;
 import org.condorcod.proto.cod.v1.Command;
 import org.condorcod.proto.cod.v1.DeactivateClaimRequest;
@@ -53,6 +54,18 @@ class CodServiceTest {
   void stop() {
     gateway.close();
     stub.close();
+  }
+
+  @Test
+  void activationWarnsOfIgnoredAttributes() {
+    var request =
+        ActivateClaimRequest.newBuilder()
+            .setClaimId(rpc.request().getClaimId())
+            .setJob(Rpc.command("/bin/true").putAttributes("TransferInput", "\"data\""));
+    assertThat(rpc.cod().activateClaim(request.build()).getWarningsList())
+        .singleElement()
+        .asString()
+        .contains("TransferInput");
   }
 
   @Test

@@ -51,7 +51,7 @@ public final class DoctorCommand implements Subcommand {
     } else {
       findings.forEach(finding -> show(call, finding));
       if (healthy && !call.has(JOB)) {
-        call.err().remark("No job was run. To check that too: condor_cod doctor --job");
+        call.err().remark("No job was run. To check that too, use `condor_cod doctor --job`.");
       }
     }
     return healthy ? 0 : 1;

@@ -33,7 +33,7 @@ public final class SshCommand implements Subcommand {
     return new Syntax(
             "[OPTIONS] [-- COMMAND...]",
             "It exits with the status of the shell or command. A claim that it made is then released,"
-                + " and everything started in the shell is ended. With an id it joins that claim's"
+                + " and the processes started in the shell are ended. With an id it joins that claim's"
                 + " running job, and leaves the job running. It needs OpenSSH here, and sshd there.")
         .withCommand("The program and its arguments. No shell expands them. Default: a shell.")
         .with(OpenSsh.FORWARD, OpenSsh.TTY)
