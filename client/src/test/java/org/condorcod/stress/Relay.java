@@ -40,6 +40,9 @@ final class Relay implements AutoCloseable {
   private volatile Mishap mishap;
   private volatile boolean bytewise;
   private volatile int oneCutIn;
+  private volatile int lastConnection = Integer.MAX_VALUE;
+  private volatile Runnable onDeath = () -> {};
+  private final AtomicInteger connections = new AtomicInteger();
   private final AtomicInteger cuts = new AtomicInteger();
 
   Relay(String startd) {
@@ -76,6 +79,18 @@ final class Relay implements AutoCloseable {
     oneCutIn = connections;
   }
 
+  /**
+   * Carries that many connections. At the next it hangs up on all, for good, and runs the action.
+   */
+  void dieAfter(int count, Runnable action) {
+    onDeath = action;
+    lastConnection = count;
+  }
+
+  int connections() {
+    return connections.get();
+  }
+
   int randomCuts() {
     return cuts.get();
   }
@@ -96,6 +111,12 @@ final class Relay implements AutoCloseable {
     try {
       while (true) {
         Socket client = tracked(listener.accept());
+        if (connections.incrementAndGet() > lastConnection) {
+          quietly(listener);
+          sockets.forEach(Relay::quietly);
+          onDeath.run();
+          return;
+        }
         var link =
             new Link(client, tracked(new Socket(InetAddress.getLoopbackAddress(), startd.port())));
         threads.execute(() -> link.carry(Way.TO_STARTD));
