@@ -91,7 +91,7 @@ final class Krb5Conf {
   private void parse(String text) throws KerberosException {
     List<String> path = new ArrayList<>();
     for (String raw : text.split("\n", -1)) {
-      String line = raw.strip();
+      String line = raw.replace('\u00a0', ' ').strip(); // As pasted from a web page.
       int equals = line.indexOf('=');
       if (line.startsWith("#") || line.startsWith(";")) {
         continue;

@@ -41,7 +41,7 @@ class KerberosTest {
             ;  dns_lookup_kdc = true
             \tdns_lookup_kdc=False
               dns_lookup_kdc = true
-              default_ccache_name = "FILE:/a b"
+              default_ccache_name\u00a0= "FILE:/a b"
             [realms]
               A.TEST =
               {
