@@ -2,10 +2,10 @@ package org.condorcod.stress;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import static org.condorcod.stress.Mishap.Kind.CUT;
-import static org.condorcod.stress.Mishap.Kind.DELAY;
-import static org.condorcod.stress.Mishap.Kind.DRIP;
-import static org.condorcod.stress.Mishap.Kind.STALL;
+import static org.condorcod.stress.NetworkFault.Kind.CUT;
+import static org.condorcod.stress.NetworkFault.Kind.DELAY;
+import static org.condorcod.stress.NetworkFault.Kind.DRIP;
+import static org.condorcod.stress.NetworkFault.Kind.STALL;
 
 import java.time.Duration;
 import java.util.Collection;
@@ -20,7 +20,7 @@ import org.condorcod.CodClient;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
-import org.condorcod.stress.Errand.Scene;
+import org.condorcod.stress.LibraryCall.Scene;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
@@ -30,10 +30,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Breaks each command's connections to a real startd, at each frame. It tries a seeded sample of
- * the mishaps, which {@code -Dcod.mishaps=N} makes N times as large.
+ * the faults, which {@code -Dcod.faults=N} makes N times as large.
  */
 class BrokenConnectionIT {
-  private static final int SAMPLE = Integer.getInteger("cod.mishaps", 1);
+  private static final int SAMPLE = Integer.getInteger("cod.faults", 1);
   private static final boolean EVERY_FRAME = Boolean.getBoolean("cod.everyFrame");
   private static final int HANDSHAKE_FRAMES = 14;
   private static final List<String> USERS = IntStream.range(0, 64).mapToObj(n -> "u" + n).toList();
@@ -69,18 +69,18 @@ class BrokenConnectionIT {
             .toList();
     Trials trials = new Trials(lanes);
     Random seeded = new Random(version.name().hashCode());
-    for (Errand errand : Errand.values()) {
+    for (LibraryCall libraryCall : LibraryCall.values()) {
       for (boolean resumed : List.of(false, true)) {
-        List<Mishap> mishaps = trials.mishapsOf(errand, resumed, CUT, STALL, DRIP);
-        Collections.shuffle(mishaps, seeded);
+        List<NetworkFault> faults = trials.faultsOf(libraryCall, resumed, CUT, STALL, DRIP);
+        Collections.shuffle(faults, seeded);
         int fired = 0;
-        for (Mishap mishap : EVERY_FRAME ? oneForEachFrame(resumed, mishaps) : mishaps) {
-          fired += trials.start(new Trial(errand, resumed, mishap)) ? 1 : 0;
-          if (!EVERY_FRAME && fired == share(errand)) {
+        for (NetworkFault fault : EVERY_FRAME ? oneForEachFrame(resumed, faults) : faults) {
+          fired += trials.start(new Trial(libraryCall, resumed, fault)) ? 1 : 0;
+          if (!EVERY_FRAME && fired == share(libraryCall)) {
             break;
           }
         }
-        assertThat(fired).as("faults that fired in " + errand).isPositive();
+        assertThat(fired).as("faults that fired in " + libraryCall).isPositive();
       }
     }
     trials.assertAllPass();
@@ -90,9 +90,9 @@ class BrokenConnectionIT {
   @EnumSource
   void aHandshakeByFsMayBeCutAnywhere(Condor version) throws InterruptedException {
     Trials trials = new Trials(List.of(byFs(version)));
-    for (Mishap mishap : trials.mishapsOf(Errand.REQUEST, false, CUT)) {
-      assertThat(trials.start(new Trial(Errand.REQUEST, false, mishap)))
-          .as("%s fired", mishap)
+    for (NetworkFault fault : trials.faultsOf(LibraryCall.REQUEST, false, CUT)) {
+      assertThat(trials.start(new Trial(LibraryCall.REQUEST, false, fault)))
+          .as("%s fired", fault)
           .isTrue();
     }
     trials.assertAllPass();
@@ -102,10 +102,10 @@ class BrokenConnectionIT {
   @EnumSource
   void everyCallWorksAByteAtATime(Condor version) {
     Lane lane = byFs(version);
-    for (Errand errand : Errand.values()) {
+    for (LibraryCall libraryCall : LibraryCall.values()) {
       try (Relay relay = lane.newRelay()) {
         relay.bytewise();
-        new Trial(errand, false, null).run(lane, relay);
+        new Trial(libraryCall, false, null).run(lane, relay);
       }
     }
   }
@@ -120,9 +120,10 @@ class BrokenConnectionIT {
       cod.claim(lane.set(Scene.IDLE), relay.target()).release();
       relay.arm(null);
       ClaimId rehearsal = cod.request(ClaimRequest.on(relay.target())).detach();
-      int request = relay.frames(Mishap.Way.TO_STARTD) - 1;
+      int request = relay.frames(NetworkFault.Way.TO_STARTD) - 1;
       cod.claim(rehearsal).release();
-      relay.arm(new Mishap(DELAY, Mishap.Way.TO_STARTD, request, Mishap.Place.BEFORE));
+      relay.arm(
+          new NetworkFault(DELAY, NetworkFault.Way.TO_STARTD, request, NetworkFault.Place.BEFORE));
       CodClient hasty = cod.withTimeout(Duration.ofSeconds(2));
       CodException failure =
           catchThrowableOfType(
@@ -136,23 +137,24 @@ class BrokenConnectionIT {
     }
   }
 
-  private static Collection<Mishap> oneForEachFrame(boolean resumed, List<Mishap> shuffled) {
-    Map<String, Mishap> byFrame = new LinkedHashMap<>();
-    for (Mishap mishap : shuffled) {
+  private static Collection<NetworkFault> oneForEachFrame(
+      boolean resumed, List<NetworkFault> shuffled) {
+    Map<String, NetworkFault> byFrame = new LinkedHashMap<>();
+    for (NetworkFault fault : shuffled) {
       // Once its handshakes are over, a fresh call goes on as a resumed one.
-      if (resumed || mishap.frame() < HANDSHAKE_FRAMES) {
-        byFrame.putIfAbsent(mishap.way() + " " + mishap.frame(), mishap);
+      if (resumed || fault.frame() < HANDSHAKE_FRAMES) {
+        byFrame.putIfAbsent(fault.way() + " " + fault.frame(), fault);
       }
     }
     return byFrame.values();
   }
 
   /** A request has the most at stake, and a job costs about ten times what the others do. */
-  private static int share(Errand errand) {
-    if (errand == Errand.REQUEST) {
+  private static int share(LibraryCall libraryCall) {
+    if (libraryCall == LibraryCall.REQUEST) {
       return 40 * SAMPLE;
     }
-    return errand.before.hasJob() || errand.after.hasJob() ? SAMPLE : 10 * SAMPLE;
+    return libraryCall.before.hasJob() || libraryCall.after.hasJob() ? SAMPLE : 10 * SAMPLE;
   }
 
   private Lane byFs(Condor version) {

@@ -12,9 +12,9 @@ import org.condorcod.CodClient;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
-import org.condorcod.stress.Mishap.Kind;
-import org.condorcod.stress.Mishap.Place;
-import org.condorcod.stress.Mishap.Way;
+import org.condorcod.stress.NetworkFault.Kind;
+import org.condorcod.stress.NetworkFault.Place;
+import org.condorcod.stress.NetworkFault.Way;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
@@ -37,10 +37,10 @@ class CancellationIT {
     try (var lane =
         new Lane(pool.startd(), () -> CodClient.builder().environment(pool.environment()))) {
       var rehearsals = new Trials(List.of(lane));
-      for (Errand errand : List.of(Errand.REQUEST, Errand.RELEASE)) {
-        for (Mishap stall : rehearsals.mishapsOf(errand, false, Kind.STALL)) {
+      for (LibraryCall libraryCall : List.of(LibraryCall.REQUEST, LibraryCall.RELEASE)) {
+        for (NetworkFault stall : rehearsals.faultsOf(libraryCall, false, Kind.STALL)) {
           if (stall.way() == Way.TO_CLIENT && stall.place() == Place.BEFORE) {
-            stopDuring(stall, errand, stop, lane);
+            stopDuring(stall, libraryCall, stop, lane);
           }
         }
       }
@@ -49,11 +49,11 @@ class CancellationIT {
   }
 
   @SuppressWarnings("try") // Closing the client early is the point.
-  private static void stopDuring(Mishap stall, Errand errand, Stop stop, Lane lane)
+  private static void stopDuring(NetworkFault stall, LibraryCall libraryCall, Stop stop, Lane lane)
       throws Exception {
     try (Relay relay = lane.newRelay();
         CodClient cod = lane.newClient().withTimeout(Duration.ofHours(1))) {
-      ClaimId id = lane.set(errand.before);
+      ClaimId id = lane.set(libraryCall.before);
       relay.arm(stall);
       var stillInterrupted = new AtomicBoolean();
       var call =
@@ -61,7 +61,8 @@ class CancellationIT {
               () -> {
                 try {
                   return catchThrowableOfType(
-                      CodException.class, () -> errand.run(cod, relay.target(), id, lane.job()));
+                      CodException.class,
+                      () -> libraryCall.run(cod, relay.target(), id, lane.job()));
                 } finally {
                   stillInterrupted.set(Thread.currentThread().isInterrupted());
                 }
@@ -76,7 +77,7 @@ class CancellationIT {
       }
 
       CodException failure = call.get(PROMPTLY_SECONDS, SECONDS);
-      String trial = errand + ", " + stall + " => " + failure;
+      String trial = libraryCall + ", " + stall + " => " + failure;
       assertThat(stillInterrupted.get()).as(trial).isEqualTo(stop == Stop.INTERRUPT);
       List<String> there = lane.claims().stream().map(claim -> claim.id().toString()).toList();
       if (failure == null) {

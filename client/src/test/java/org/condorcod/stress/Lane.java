@@ -12,7 +12,7 @@ import org.condorcod.Target;
 import org.condorcod.Vacate;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
-import org.condorcod.stress.Errand.Scene;
+import org.condorcod.stress.LibraryCall.Scene;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Processes;
 

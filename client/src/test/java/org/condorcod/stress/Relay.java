@@ -21,7 +21,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.condorcod.Target;
 import org.condorcod.id.DaemonAddress;
-import org.condorcod.stress.Mishap.Way;
+import org.condorcod.stress.NetworkFault.Way;
 
 /**
  * Stands on loopback in front of a startd's shared port, and carries frames until one goes wrong.
@@ -37,7 +37,7 @@ final class Relay implements AutoCloseable {
   private final CompletableFuture<Void> struck = new CompletableFuture<>();
   private final CountDownLatch delayOver = new CountDownLatch(1);
   private final Map<Way, Integer> frames = new ConcurrentHashMap<>();
-  private volatile Mishap mishap;
+  private volatile NetworkFault fault;
   private volatile boolean bytewise;
   private volatile int oneCutIn;
   private volatile int lastConnection = Integer.MAX_VALUE;
@@ -61,9 +61,9 @@ final class Relay implements AutoCloseable {
   }
 
   /** Starts to count frames anew, with this in store for one of them; null for none. */
-  void arm(Mishap next) {
+  void arm(NetworkFault next) {
     frames.clear();
-    mishap = next;
+    fault = next;
   }
 
   /**
@@ -192,10 +192,10 @@ final class Relay implements AutoCloseable {
     private void pass(byte[] frame, Way way, OutputStream out)
         throws IOException, InterruptedException {
       int number = frames.merge(way, 1, Integer::sum) - 1;
-      Mishap due = mishap;
+      NetworkFault due = fault;
       if (framesBeforeCut.getAndDecrement() == 0 && oneCutIn > 0) {
         cuts.incrementAndGet();
-        due = new Mishap(Mishap.Kind.CUT, way, number, Mishap.Place.IN_BODY);
+        due = new NetworkFault(NetworkFault.Kind.CUT, way, number, NetworkFault.Place.IN_BODY);
       }
       if (due == null || due.way() != way || due.frame() != number) {
         write(out, frame, bytewise && opened ? 1 : frame.length);

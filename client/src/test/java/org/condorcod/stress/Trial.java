@@ -10,7 +10,7 @@ import org.condorcod.CodClient;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
-import org.condorcod.stress.Errand.Scene;
+import org.condorcod.stress.LibraryCall.Scene;
 
 /** One call through a relay, and what must hold after it. */
 final class Trial {
@@ -23,17 +23,17 @@ final class Trial {
   /** For a loaded machine. A stall never ends, so any bound shows that the deadline ended it. */
   private static final Duration SLACK = Duration.ofSeconds(5);
 
-  private final Errand errand;
+  private final LibraryCall libraryCall;
   private final boolean resumed;
-  private final Mishap mishap;
+  private final NetworkFault fault;
   private ClaimId id;
   private CodException failure;
 
-  /** With no mishap, the call must succeed. */
-  Trial(Errand errand, boolean resumed, Mishap mishap) {
-    this.errand = errand;
+  /** With no fault, the call must succeed. */
+  Trial(LibraryCall libraryCall, boolean resumed, NetworkFault fault) {
+    this.libraryCall = libraryCall;
     this.resumed = resumed;
-    this.mishap = mishap;
+    this.fault = fault;
   }
 
   void run(Lane lane, Relay relay) {
@@ -41,17 +41,17 @@ final class Trial {
       if (resumed) {
         cod.claim(lane.set(Scene.IDLE), relay.target()).release();
       }
-      id = lane.set(errand.before);
-      relay.arm(mishap);
+      id = lane.set(libraryCall.before);
+      relay.arm(fault);
       long start = System.nanoTime();
       try {
         id =
-            errand.run(
-                mishap == null ? cod : cod.withTimeout(TIMEOUT), relay.target(), id, lane.job());
+            libraryCall.run(
+                fault == null ? cod : cod.withTimeout(TIMEOUT), relay.target(), id, lane.job());
       } catch (CodException e) {
         failure = e;
       }
-      if (mishap != null) {
+      if (fault != null) {
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(TIMEOUT.plus(SLACK));
       }
       checkReason();
@@ -72,10 +72,11 @@ final class Trial {
 
   private void checkReason() {
     if (failure != null) {
-      if (mishap == null) {
+      if (fault == null) {
         throw new AssertionError(this);
       }
-      Reason plain = mishap.kind() == Mishap.Kind.CUT ? Reason.CONNECTION_LOST : Reason.TIMEOUT;
+      Reason plain =
+          fault.kind() == NetworkFault.Kind.CUT ? Reason.CONNECTION_LOST : Reason.TIMEOUT;
       assertThat(failure.reason()).as("the reason").isIn(plain, Reason.OUTCOME_UNKNOWN);
     }
   }
@@ -90,24 +91,26 @@ final class Trial {
         .filteredOn(claim -> !toldOf.contains(claim))
         .as("claims that the caller was not told of")
         .hasSizeLessThanOrEqualTo(queryTimedOut() ? 1 : 0);
-    if (errand == Errand.REQUEST && failure != null && failure.reason() != Reason.OUTCOME_UNKNOWN) {
+    if (libraryCall == LibraryCall.REQUEST
+        && failure != null
+        && failure.reason() != Reason.OUTCOME_UNKNOWN) {
       assertThat(there).as("claims of a request said to have had no effect").isEmpty();
     }
   }
 
   private void checkEffect(Scene scene) {
     if (failure == null) {
-      assertThat(scene).as("the effect of a success").isEqualTo(errand.after);
+      assertThat(scene).as("the effect of a success").isEqualTo(libraryCall.after);
     } else if (failure.reason() == Reason.CONNECTION_LOST) {
       // A release ends the job first, and may be cut off after that.
-      Scene halfWay = errand == Errand.RELEASE_RUNNING ? Scene.IDLE : errand.before;
-      assertThat(scene).as("the effect of a lost connection").isIn(errand.before, halfWay);
+      Scene halfWay = libraryCall == LibraryCall.RELEASE_RUNNING ? Scene.IDLE : libraryCall.before;
+      assertThat(scene).as("the effect of a lost connection").isIn(libraryCall.before, halfWay);
     }
   }
 
   @Override
   public String toString() {
     String outcome = failure == null ? "success" : failure.reason() + ": " + failure.getMessage();
-    return errand + (resumed ? ", resumed, " : ", fresh, ") + mishap + " => " + outcome;
+    return libraryCall + (resumed ? ", resumed, " : ", fresh, ") + fault + " => " + outcome;
   }
 }

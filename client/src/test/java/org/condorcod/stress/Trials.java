@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Runs trials so that only their waiting overlaps: each starts once the one before has met its
- * mishap. So they do not take from each other the time that their deadlines allow.
+ * fault. So they do not take from each other the time that their deadlines allow.
  */
 final class Trials {
   private final BlockingQueue<Lane> free;
@@ -29,13 +29,13 @@ final class Trials {
     free = new LinkedBlockingQueue<>(lanes);
   }
 
-  /** Every mishap of those kinds that can befall the errand, learned from a run with none. */
-  List<Mishap> mishapsOf(Errand errand, boolean resumed, Mishap.Kind... kinds)
+  /** Every fault of those kinds that can hit the call, learned from a run with none. */
+  List<NetworkFault> faultsOf(LibraryCall libraryCall, boolean resumed, NetworkFault.Kind... kinds)
       throws InterruptedException {
     Lane lane = free.take();
     try (Relay relay = lane.newRelay()) {
-      new Trial(errand, resumed, null).run(lane, relay);
-      return Mishap.everywhere(relay, kinds);
+      new Trial(libraryCall, resumed, null).run(lane, relay);
+      return NetworkFault.everywhere(relay, kinds);
     } finally {
       free.add(lane);
     }
@@ -60,7 +60,7 @@ final class Trials {
         started.size()
             + " trials, of which "
             + struck
-            + " met their mishap; follow-up queries that timed out: "
+            + " met their fault; follow-up queries that timed out: "
             + timedOut.size());
     assertThat(String.join("\n\n", failures)).as(failures.size() + " failed trials").isEmpty();
     assertThat(timedOut).as("trials whose follow-up query timed out").hasSizeLessThanOrEqualTo(2);

@@ -9,7 +9,7 @@ import org.condorcod.Target;
 import org.condorcod.id.ClaimId;
 
 /** A call of the library, with what must be on the startd before it and is there after it. */
-enum Errand {
+enum LibraryCall {
   REQUEST(Scene.NO_CLAIM, Scene.IDLE),
   LIST(Scene.IDLE, Scene.IDLE),
   RENEW(Scene.IDLE, Scene.IDLE),
@@ -35,7 +35,7 @@ enum Errand {
   final Scene before;
   final Scene after;
 
-  Errand(Scene before, Scene after) {
+  LibraryCall(Scene before, Scene after) {
     this.before = before;
     this.after = after;
   }

@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param frame counts from 0 those that go that way, over all of a call's connections
  */
-record Mishap(Kind kind, Way way, int frame, Place place) {
+record NetworkFault(Kind kind, Way way, int frame, Place place) {
   enum Kind {
     /** Both ends are hung up on. */
     CUT,
@@ -48,15 +48,15 @@ record Mishap(Kind kind, Way way, int frame, Place place) {
   }
 
   /** Each of those kinds, at each place of each frame that the relay has carried. */
-  static List<Mishap> everywhere(Relay rehearsal, Kind... kinds) {
-    List<Mishap> all = new ArrayList<>();
+  static List<NetworkFault> everywhere(Relay rehearsal, Kind... kinds) {
+    List<NetworkFault> all = new ArrayList<>();
     for (Kind kind : kinds) {
       for (Way way : Way.values()) {
         for (int frame = 0; frame < rehearsal.frames(way); frame++) {
           for (Place place : Place.values()) {
             // To a client, any other drip is a stall.
             if (kind != Kind.DRIP || (way == Way.TO_CLIENT && place != Place.AFTER)) {
-              all.add(new Mishap(kind, way, frame, place));
+              all.add(new NetworkFault(kind, way, frame, place));
             }
           }
         }

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which way the client takes to a job, on startds of kinds that we have no real one of. */
-class ObedienceTest {
+class JobControlTest {
   private final @AutoClose Sleeper sleeper = new Sleeper();
   private @AutoClose StubStartd stub;
   private @AutoClose CodClient cod;
