@@ -6,6 +6,7 @@ import static org.condorcod.Fixtures.as;
 import static org.condorcod.Fixtures.nap;
 import static org.condorcod.Fixtures.sleepers;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,6 +37,16 @@ class AwkwardJobsIT {
     cod = as("coduser2", pool).build();
     claim = cod.request(anySlot(pool).withLease(Duration.ofMinutes(5)));
     return pool.newFolder();
+  }
+
+  /** A search for processes can miss one that is short-lived. Another job lasts for many ticks. */
+  private void assertStandsStill(File ticks) {
+    long before = ticks.length();
+    assertThat(
+            cod.run(anySlot(pool), Program.of(List.of("sleep", "0.1")).inScratchFolder())
+                .exitStatus())
+        .hasValue(0);
+    assertThat(ticks).hasSize(before);
   }
 
   @AfterEach
@@ -69,20 +80,21 @@ class AwkwardJobsIT {
   @EnumSource
   void aProcessThatKeepsReplacingItselfIsCaught(Condor version) throws IOException {
     Path folder = claimSlot(version);
-    Path hop = Files.writeString(folder.resolve("hop"), "sleep 0.02; $1 sh $0 \"$1\" &");
+    Path hop =
+        Files.writeString(folder.resolve("hop"), "sleep 0.02; echo >>$0.ticks; $1 sh $0 \"$1\" &");
+    File ticks = folder.resolve("hop.ticks").toFile();
     for (String prefix : List.of("", "env -i")) {
       claim.activate(
           Job.command("/bin/sh", "-c", "sh $0 \"$1\"; sleep 600", hop.toString(), prefix).build());
       for (int round = 0; round < 3; round++) {
-        Await.until("the job to hop", () -> Processes.withMarker("sh " + hop).size() > 0);
+        long before = ticks.length();
+        Await.until("the job to hop", () -> ticks.length() > before);
         claim.suspend();
-        // A shell whose child was stopped in the middle of vfork waits for it, and shows no T.
-        assertThat(Processes.withMarker(hop.toString()))
-            .hasSizeGreaterThan(1)
-            .allMatch(p -> Processes.isStopped(p) || p.children().anyMatch(Processes::isStopped));
+        assertStandsStill(ticks);
         claim.resume();
       }
       claim.deactivate();
+      assertStandsStill(ticks);
       assertThat(Processes.withMarker(hop.toString())).isEmpty();
     }
   }

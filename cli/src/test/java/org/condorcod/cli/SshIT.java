@@ -27,8 +27,13 @@ class SshIT {
   private final String seconds = "600." + System.nanoTime();
 
   private boolean isSleeping() {
+    return sleepers() > 0;
+  }
+
+  private long sleepers() {
     return Processes.withMarker(seconds).stream()
-        .anyMatch(process -> process.info().command().orElse("").endsWith("sleep"));
+        .filter(process -> process.info().command().orElse("").endsWith("sleep"))
+        .count();
   }
 
   @ParameterizedTest
@@ -42,11 +47,15 @@ class SshIT {
               '' 'a  b' '*' '$HOME' "it's" '\\n%s' 'two
             lines' -n "$(printf '\\303\\251')" || echo " status $?"
             ls /tmp
-            """);
+            echo 'env -i nohup sleep SECONDS >/dev/null 2>&1 & echo shell' | condor_cod ssh
+            """
+                .replace("SECONDS", seconds));
     assertThat(exit.outOrFail())
         .startsWith(
             "coduser2\ninput\n[][a  b][*][$HOME][it's][\\n%s][two\nlines][-n][\u00e9] status 7\n")
-        .doesNotContain("condor_cod-ssh");
+        .doesNotContain("condor_cod-ssh")
+        .endsWith("shell\n");
+    assertThat(isSleeping()).isFalse();
     assertThat(user.pool().claims()).isEmpty();
   }
 
@@ -70,7 +79,8 @@ class SshIT {
       Await.until("Ctrl-C to end it", () -> !isSleeping());
 
       terminal.type("setsid nohup sleep " + seconds + " >/dev/null 2>&1 &\n");
-      Await.until("the background command", this::isSleeping);
+      terminal.type("env -i nohup sleep " + seconds + " >/dev/null 2>&1 &\n");
+      Await.until("both background commands", () -> sleepers() == 2);
       terminal.type("exit 5\n");
       assertThat(terminal.awaitExit()).as(terminal.screen()).isEqualTo(5);
     }

@@ -60,7 +60,8 @@ findMains() {
 awaitJob() { findStarter "$1" "$2" && waitUntil 20 findMains "$2" && [ -n "$mains" ]; }
 
 # Sets $job to the starter's descendants, the processes whose environment names the starter or its
-# scratch folder, and all that share a session with those. $spared and its descendants are left out.
+# scratch folder, and the sessions that one of those leads, or is in after its leader has ended.
+# $spared and its descendants are left out.
 findJob() {
   job=$({
     grep -sE '^(PPid|NSsid):' /proc/[0-9]*/status
@@ -77,8 +78,10 @@ findJob() {
         more = 0
         for (p in parent) {
           if (!(p in spare) && (parent[p] in spare)) { spare[p]; more = 1 }
-          if (p in member) continue
-          if (parent[p] == starter || (parent[p] in member) || (session[p] in member)) { member[p]; more = 1 }
+          s = session[p]
+          if (p in member) {
+            if (starter && s > 0 && !(s in parent) && !(s in member) && s != session[starter]) { member[s]; more = 1 }
+          } else if (parent[p] == starter || (parent[p] in member) || (s in member)) { member[p]; more = 1 }
         }
       } while (more)
       for (p in member) if ((p in parent) && !(p in spare)) print p

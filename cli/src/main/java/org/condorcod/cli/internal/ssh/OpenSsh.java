@@ -41,19 +41,22 @@ final class OpenSsh {
 
   private final Invocation call;
   private final Path program;
-  private final List<String> remoteCommand;
+  private final String remoteCommand;
 
-  private OpenSsh(Invocation call, Path program, List<String> remoteCommand) {
+  private OpenSsh(Invocation call, Path program, String remoteCommand) {
     this.call = call;
     this.program = program;
     this.remoteCommand = remoteCommand;
   }
 
   /** Checks what can be checked before a slot is claimed. */
-  static OpenSsh prepare(Invocation call) {
+  static OpenSsh prepare(Invocation call, boolean jobEndsAfterwards) {
     call.command().forEach(RawText::requireUtf8);
-    List<String> command =
-        call.command().isEmpty() ? List.of() : List.of(RemoteCommand.encode(call.command()));
+    String command =
+        (jobEndsAfterwards ? RemoteCommand.MARK_SESSION : "")
+            + (call.command().isEmpty()
+                ? RemoteCommand.SHELL
+                : RemoteCommand.encode(call.command()));
     for (String folder : call.shell().variable("PATH").orElse("").split(File.pathSeparator, -1)) {
       Path ssh = call.shell().directory().resolve(folder).resolve("ssh").toAbsolutePath();
       if (!folder.isEmpty() && Files.isRegularFile(ssh) && Files.isExecutable(ssh)) {
@@ -94,9 +97,10 @@ final class OpenSsh {
     call.all(FORWARD).forEach(forward -> command.addAll(List.of("-L", forward)));
     if (call.has(TTY)) {
       command.add("-tt");
+    } else if (call.command().isEmpty()) {
+      command.add("-t");
     }
-    command.addAll(List.of("--", SessionFolder.HOST));
-    command.addAll(remoteCommand);
+    command.addAll(List.of("--", SessionFolder.HOST, remoteCommand));
     var ssh = new ProcessBuilder(command).directory(folder.toFile()).inheritIO();
     ssh.environment().put("SHELL", "/bin/sh"); // It runs the ProxyCommand.
     // With --json, stdout holds the JSON and nothing else.

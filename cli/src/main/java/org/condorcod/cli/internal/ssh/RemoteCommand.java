@@ -15,6 +15,16 @@ final class RemoteCommand {
   /** The line reaches the script in one variable, which Linux limits to 128 KiB. */
   private static final int MAX_LENGTH = 120_000;
 
+  /**
+   * Leaves a process with the job's environment in the login's session. By that the end of the job
+   * finds the session's other processes, also those with no parent and no environment left.
+   */
+  static final String MARK_SESSION =
+      "(trap '' HUP INT TERM; sleep 2147483647 </dev/null >/dev/null 2>&1 &); ";
+
+  /** Runs the login script again with no command, for which it starts the user's shell. */
+  static final String SHELL = "SSH_ORIGINAL_COMMAND= exec \"$0\"";
+
   private RemoteCommand() {}
 
   static String encode(List<String> words) {

@@ -59,7 +59,7 @@ public final class SshCommand implements Subcommand {
     for (Option id : IdOptions.ALL) {
       call.refuseTogether(id, RequestOptions.REQUIREMENTS, RequestOptions.LEASE);
     }
-    OpenSsh ssh = OpenSsh.prepare(call);
+    OpenSsh ssh = OpenSsh.prepare(call, !IdOptions.isGiven(call));
     JsonObject result = JsonObject.ok(true);
     int status = IdOptions.isGiven(call) ? join(call, ssh, result) : onNewClaim(call, ssh, result);
     if (call.json()) {
