@@ -56,24 +56,31 @@ class ProgramsTest {
     ClaimRequest request = start(StubStartd.builder().slots(50));
     List<Claim> claims = cod.request(request, Spread.of(200));
     List<RunningProgram> programs = new ArrayList<>();
-    List<ByteArrayOutputStream> outputs = new ArrayList<>();
+
     for (Claim claim : claims) {
       var own = new ByteArrayOutputStream();
-      outputs.add(own);
+
       programs.add(
           claim
               .withLease(Duration.ofHours(1))
               .start(shell("echo up; exec sleep " + sleeper.seconds()).relayingTo(own, own)));
+      Await.until("the job's output", () -> own.size() == 3);
+      // The handle is polled all the same, and 200 busy watchdogs would starve the other tests.
+      claim.suspend();
     }
-    Await.until("every job's output", () -> outputs.stream().allMatch(own -> own.size() == 3));
 
     assertThat(programs).allMatch(RunningProgram::isAlive);
     assertThat(Thread.getAllStackTraces().keySet())
         .filteredOn(thread -> !before.contains(thread) && thread.getName().startsWith("condor-cod"))
         .as("the client's threads, which leave room for the JVM's own")
         .hasSizeBetween(1, 50);
-    sleeper.kill();
-    assertThat(programs).allMatch(program -> program.waitFor().exitStatus().orElse(0) == 137);
+    claims.get(0).resume();
+    programs.get(0).destroyForcibly();
+    assertThat(programs.get(0).waitFor().exitStatus()).hasValue(137);
+    cod.close();
+    assertThat(programs.subList(1, 200))
+        .allMatch(
+            program -> program.waitFor().failure().orElseThrow().reason() == Reason.CANCELLED);
   }
 
   @Test

@@ -7,9 +7,9 @@ waitUntil() {
   shift
   until "$@"; do
     [ "$limit" = 0 ] || [ "$waited" -lt "$limit" ] || return 1
-    if [ "$waited" -lt 30 ]; then
+    if [ "$waited" -lt 20 ]; then
       sleep 0.01; waited=$((waited + 1))
-    elif [ "$waited" -lt 500 ]; then
+    elif [ "$waited" -lt 150 ]; then
       sleep 0.05; waited=$((waited + 5))
     else
       sleep 0.2; waited=$((waited + 20))
