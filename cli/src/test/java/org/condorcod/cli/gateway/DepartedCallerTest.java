@@ -130,7 +130,10 @@ class DepartedCallerTest {
     watch.next();
     stub.inject(Fault.refuse(Fault.Phase.CONNECT).always());
     var failure = assertThrows(StatusRuntimeException.class, watch::next);
-    assertThat(failure.getStatus().getCode()).isEqualTo(Status.Code.UNAVAILABLE);
+    // If the query got out before the reset came, the startd may have died of it.
+    boolean sent = failure.getMessage().contains("died after");
+    assertThat(failure.getStatus().getCode())
+        .isEqualTo(sent ? Status.Code.UNKNOWN : Status.Code.UNAVAILABLE);
   }
 
   private Future<?> requestWithItsReplyHeld(Rpc caller) {
