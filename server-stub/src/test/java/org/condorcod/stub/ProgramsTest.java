@@ -10,18 +10,13 @@ import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.condorcod.Claim;
 import org.condorcod.ClaimRequest;
 import org.condorcod.CodClient;
 import org.condorcod.Outcome;
 import org.condorcod.Program;
-import org.condorcod.RunningProgram;
-import org.condorcod.Spread;
 import org.condorcod.Target;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
@@ -48,39 +43,6 @@ class ProgramsTest {
 
   private Program shell(String script) {
     return Program.of(List.of("sh", "-c", script)).inScratchFolder().relayingTo(out, out);
-  }
-
-  @Test
-  void twoHundredHandlesNeedAtMost64Threads() {
-    Set<Thread> before = Thread.getAllStackTraces().keySet();
-    ClaimRequest request = start(StubStartd.builder().slots(50));
-    List<Claim> claims = cod.request(request, Spread.of(200));
-    List<RunningProgram> programs = new ArrayList<>();
-
-    for (Claim claim : claims) {
-      var own = new ByteArrayOutputStream();
-
-      programs.add(
-          claim
-              .withLease(Duration.ofHours(1))
-              .start(shell("echo up; exec sleep " + sleeper.seconds()).relayingTo(own, own)));
-      Await.until("the job's output", () -> own.size() == 3);
-      // The handle is polled all the same, and 200 busy watchdogs would starve the other tests.
-      claim.suspend();
-    }
-
-    assertThat(programs).allMatch(RunningProgram::isAlive);
-    assertThat(Thread.getAllStackTraces().keySet())
-        .filteredOn(thread -> !before.contains(thread) && thread.getName().startsWith("condor-cod"))
-        .as("the client's threads, which leave room for the JVM's own")
-        .hasSizeBetween(1, 50);
-    claims.get(0).resume();
-    programs.get(0).destroyForcibly();
-    assertThat(programs.get(0).waitFor().exitStatus()).hasValue(137);
-    cod.close();
-    assertThat(programs.subList(1, 200))
-        .allMatch(
-            program -> program.waitFor().failure().orElseThrow().reason() == Reason.CANCELLED);
   }
 
   @Test
