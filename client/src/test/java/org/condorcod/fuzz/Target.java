@@ -219,7 +219,7 @@ enum Target {
     same(id, () -> ClaimId.parse(id.reveal()));
     same(id.publicForm(), () -> ClaimId.parse(id.toString()));
     // A message that quotes the whole id must show no more than the public form does.
-    if (!id.isPublic() && !id.reveal().endsWith("#" + id.sequence())) {
+    if (!id.isPublic() && !id.toString().equals(id.reveal() + "#...")) {
       same(true, () -> new CodException(Reason.REFUSED, id.reveal()).getMessage().endsWith("#..."));
     }
     id.session().ifPresent(SessionInfo::expires);
