@@ -8,11 +8,8 @@ import static org.condorcod.stress.NetworkFault.Kind.DRIP;
 import static org.condorcod.stress.NetworkFault.Kind.STALL;
 
 import java.time.Duration;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.condorcod.ClaimRequest;
@@ -74,7 +71,7 @@ class BrokenConnectionIT {
         List<NetworkFault> faults = trials.faultsOf(libraryCall, resumed, CUT, STALL, DRIP);
         Collections.shuffle(faults, seeded);
         int fired = 0;
-        for (NetworkFault fault : EVERY_FRAME ? oneForEachFrame(resumed, faults) : faults) {
+        for (NetworkFault fault : EVERY_FRAME ? oneForEachFrame(resumed, faults, seeded) : faults) {
           fired += trials.start(new Trial(libraryCall, resumed, fault)) ? 1 : 0;
           if (!EVERY_FRAME && fired == share(libraryCall)) {
             break;
@@ -137,16 +134,12 @@ class BrokenConnectionIT {
     }
   }
 
-  private static Collection<NetworkFault> oneForEachFrame(
-      boolean resumed, List<NetworkFault> shuffled) {
-    Map<String, NetworkFault> byFrame = new LinkedHashMap<>();
-    for (NetworkFault fault : shuffled) {
-      // Once its handshakes are over, a fresh call goes on as a resumed one.
-      if (resumed || fault.frame() < HANDSHAKE_FRAMES) {
-        byFrame.putIfAbsent(fault.way() + " " + fault.frame(), fault);
-      }
-    }
-    return byFrame.values();
+  /** Once its handshakes are over, a fresh call goes on as a resumed one. */
+  private static List<NetworkFault> oneForEachFrame(
+      boolean resumed, List<NetworkFault> faults, Random seeded) {
+    return NetworkFault.someOfEachFrame(faults, 1, seeded).stream()
+        .filter(fault -> resumed || fault.frame() < HANDSHAKE_FRAMES)
+        .toList();
   }
 
   /** A request has the most at stake, and a job costs about ten times what the others do. */

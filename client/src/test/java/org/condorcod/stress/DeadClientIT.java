@@ -19,7 +19,6 @@ import org.condorcod.error.CodException;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
-import org.condorcod.testing.Processes;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -57,18 +56,7 @@ class DeadClientIT {
         }
       }
 
-      Await.until("every claim to go", () -> pool.claims().isEmpty());
-      ProcessHandle startd = pool.daemon("STARTD").orElseThrow();
-      Await.until(
-          "every starter to end",
-          () ->
-              startd
-                  .children()
-                  .noneMatch(child -> child.info().command().orElse("").endsWith("starter")));
-      assertThat(Processes.withMarker(seconds)).isEmpty();
-      assertThat(pool.run("condor_status", "-direct", pool.startd(), "-af", "RunningCODJob"))
-          .as("whether each slot keeps batch jobs suspended")
-          .isEqualTo("undefined\nundefined\n");
+      Leftovers.assertNone(pool, seconds);
     }
   }
 

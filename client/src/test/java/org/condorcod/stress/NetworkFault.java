@@ -1,7 +1,12 @@
 package org.condorcod.stress;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.condorcod.error.Reason;
 
 /**
  * What a {@link Relay} does to one frame, and so to its connection.
@@ -63,6 +68,21 @@ record NetworkFault(Kind kind, Way way, int frame, Place place) {
       }
     }
     return all;
+  }
+
+  /** At most that many of each frame's faults, picked at random. */
+  static List<NetworkFault> someOfEachFrame(List<NetworkFault> faults, int count, Random random) {
+    List<NetworkFault> some = new ArrayList<>(faults);
+    Collections.shuffle(some, random);
+    Map<String, Integer> taken = new HashMap<>();
+    some.removeIf(fault -> taken.merge(fault.way + " " + fault.frame, 1, Integer::sum) > count);
+    return some;
+  }
+
+  /** The reasons that a call may give if this fault makes it fail. */
+  List<Reason> reasons() {
+    return List.of(
+        kind == Kind.CUT ? Reason.CONNECTION_LOST : Reason.TIMEOUT, Reason.OUTCOME_UNKNOWN);
   }
 
   @Override

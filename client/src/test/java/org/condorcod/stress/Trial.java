@@ -75,9 +75,7 @@ final class Trial {
       if (fault == null) {
         throw new AssertionError(this);
       }
-      Reason plain =
-          fault.kind() == NetworkFault.Kind.CUT ? Reason.CONNECTION_LOST : Reason.TIMEOUT;
-      assertThat(failure.reason()).as("the reason").isIn(plain, Reason.OUTCOME_UNKNOWN);
+      assertThat(failure.reason()).as("the reason").isIn(fault.reasons());
     }
   }
 
