@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,12 +31,24 @@ final class SiteUser {
   /** As above, with this file as its input. */
   long timeReading(Path input, long bytes, String command, String... args)
       throws IOException, InterruptedException {
+    return timeRedirected(input, Redirect.PIPE, bytes, command, args);
+  }
+
+  /** As above, with its output going to this file. */
+  long timeWriting(Path output, String command, String... args)
+      throws IOException, InterruptedException {
+    return timeRedirected(Path.of("/dev/null"), Redirect.to(output.toFile()), 0, command, args);
+  }
+
+  private long timeRedirected(
+      Path input, Redirect output, long bytes, String command, String... args)
+      throws IOException, InterruptedException {
     List<String> all =
         new ArrayList<>(List.of(command, "--token", pool.token("coduser2").toString()));
     all.addAll(List.of(args));
     ProcessBuilder builder = Launcher.ofCheckout().command(all.toArray(String[]::new));
     builder.directory(folder.toFile()).redirectError(folder.resolve("errors").toFile());
-    builder.redirectInput(input.toFile());
+    builder.redirectInput(input.toFile()).redirectOutput(output);
     builder.environment().putAll(pool.environment());
     builder.environment().put("CONDOR_COD_SESSION_CACHE", folder.resolve("sessions").toString());
     builder

@@ -20,6 +20,7 @@ class TransferBenchmark {
     try (Pool pool = Pool.start(Condor.V23, "production")) {
       var user = new SiteUser(pool);
       String size = Long.toString(GIGABYTE);
+      Path big = user.folder.resolve("big");
       var comparison = new Comparison(pool, "STARTD", "SHARED_PORT");
       for (int i = 0; i < ROUNDS; i++) {
         comparison.round(
@@ -27,17 +28,21 @@ class TransferBenchmark {
               long output = user.time(GIGABYTE, "run", "--", "head", "-c", size, "/dev/zero");
               long download =
                   user.time("run", "--download", "big", "--", "truncate", "-s", size, "big");
-              assertThat(user.folder.resolve("big")).hasSize(GIGABYTE);
-              Files.delete(user.folder.resolve("big"));
+              assertThat(big).hasSize(GIGABYTE);
+              Files.delete(big);
               return new long[] {output, download};
             },
             () -> {
               long ssh = user.time(GIGABYTE, "ssh", "--", "head", "-c", size, "/dev/zero");
-              return new long[] {ssh, ssh};
+              String copy = "truncate -s " + size + " big; cat big";
+              long download = user.timeWriting(big, "ssh", "--", "sh", "-c", copy);
+              assertThat(big).hasSize(GIGABYTE);
+              Files.delete(big);
+              return new long[] {ssh, download};
             });
       }
       comparison.print("1 GB of output, beside ssh", 0);
-      comparison.print("A 1 GB download, beside the same", 1);
+      comparison.print("A 1 GB download, beside ssh", 1);
     }
   }
 

@@ -37,10 +37,11 @@ final class ProgramIo implements AutoCloseable {
     relays = List.of(out, err);
     List<String> wanted = plan.program.transfers().downloads();
     downloads = new Downloads(wanted, plan.destinationOf(index), plan::countDownloaded);
-    readers.add(new StreamReader("out", channel, status, out::isReady, out::accept));
-    readers.add(new StreamReader("err", channel, status, err::isReady, err::accept));
+    var size = new ReadSize(threads.running::get);
+    readers.add(new StreamReader("out", channel, status, size, out::isReady, out::accept));
+    readers.add(new StreamReader("err", channel, status, size, err::isReady, err::accept));
     if (!wanted.isEmpty()) {
-      readers.add(new StreamReader("files", channel, status, () -> true, downloads::accept));
+      readers.add(new StreamReader("files", channel, status, size, () -> true, downloads::accept));
     }
   }
 

@@ -1,11 +1,11 @@
 package org.condorcod.internal.run;
 
+import java.time.Duration;
 import java.util.Deque;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
-import org.condorcod.internal.starter.StarterClient;
 import org.condorcod.internal.wire.Deadline;
 
 /**
@@ -13,9 +13,13 @@ import org.condorcod.internal.wire.Deadline;
  * only when bytes have arrived, so a broken connection loses none and repeats none.
  */
 final class StreamReader {
+  /** How long one stream may go on, before the others and the other programs are served. */
+  private static final Duration BURST = Duration.ofMillis(50);
+
   private final String name;
   private final JobChannel channel;
   private final Deque<Long> fullFiles;
+  private final ReadSize readSize;
   private final BooleanSupplier isWanted;
   private final Consumer<byte[]> receiver;
   private int turn;
@@ -27,11 +31,13 @@ final class StreamReader {
       String name,
       JobChannel channel,
       StatusLog status,
+      ReadSize readSize,
       BooleanSupplier isWanted,
       Consumer<byte[]> receiver) {
     this.name = name;
     this.channel = channel;
     this.fullFiles = status.fullFilesOf(name);
+    this.readSize = readSize;
     this.isWanted = isWanted;
     this.receiver = receiver;
   }
@@ -58,12 +64,15 @@ final class StreamReader {
     }
     boolean moved = false;
     caughtUp = false;
-    if (offset < end && isWanted.getAsBoolean()) {
-      int count = (int) Math.min(StarterClient.CHUNK_BYTES, end - offset);
-      byte[] bytes = channel.read(file(), offset, count, deadline);
+    Deadline pause = Deadline.after(BURST);
+    while (offset < end && isWanted.getAsBoolean()) {
+      byte[] bytes = readSize.read(end - offset, n -> channel.read(file(), offset, n, deadline));
       offset += bytes.length;
-      moved = bytes.length > 0;
+      moved |= bytes.length > 0;
       receiver.accept(bytes);
+      if (bytes.length == 0 || pause.expired()) {
+        break;
+      }
     }
     if (full != null && offset >= full) {
       channel.raise(name + ".read" + turn, deadline);

@@ -23,9 +23,6 @@ import org.condorcod.internal.wire.Deadline;
 
 /** The commands that a starter serves to its job's owner (starter.cpp). */
 public record StarterClient(Connector connector, DaemonAddress address) {
-  /** The most that one read returns. */
-  public static final int CHUNK_BYTES = 1 << 20;
-
   private static final int MAX_KEY_CHARS = 1 << 16;
 
   /** A started sshd. The connection now speaks SSH. */

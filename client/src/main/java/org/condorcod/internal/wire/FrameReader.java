@@ -12,6 +12,9 @@ final class FrameReader {
   /** HTCondor writes 0 or 1, and accepts up to this. */
   private static final int MAX_END_FLAG = 10;
 
+  /** The most that is allocated on the peer's word. A file's frames, of 256 KiB, fit. */
+  private static final int STEP_BYTES = 260 << 10;
+
   private final Transport transport;
   private Seal seal;
 
@@ -49,6 +52,10 @@ final class FrameReader {
     byte[] bytes = NOTHING;
     for (int done = 0; done < count; ) {
       demandByte(deadline);
+      if (done == 0 && position == 0 && count == payload.length) {
+        position = count;
+        return payload;
+      }
       int part = Math.min(count - done, payload.length - position);
       if (done + part > bytes.length) {
         bytes = Arrays.copyOf(bytes, (int) Math.min(count, 2L * (done + part)));
@@ -152,27 +159,36 @@ final class FrameReader {
     int total = head.length + count;
     byte[] bytes = head;
     for (int done = head.length; done < total; ) {
-      if (bufferStart == bufferEnd) {
-        fill(deadline);
+      if (done == bytes.length) {
+        bytes = Arrays.copyOf(bytes, Math.min(total, Math.max(STEP_BYTES, 2 * done)));
       }
-      int part = Math.min(total - done, bufferEnd - bufferStart);
-      if (done + part > bytes.length) {
-        bytes = Arrays.copyOf(bytes, Math.min(total, 2 * (done + part)));
-      }
-      System.arraycopy(buffer, bufferStart, bytes, done, part);
-      bufferStart += part;
-      done += part;
+      done += receiveSome(bytes, done, deadline);
     }
     return bytes;
   }
 
-  private void fill(Deadline deadline) {
-    int count = transport.read(buffer, 0, buffer.length, deadline);
+  /** Small parts come through the buffer, which saves system calls. Large ones skip that copy. */
+  private int receiveSome(byte[] into, int offset, Deadline deadline) {
+    int room = into.length - offset;
+    if (bufferStart == bufferEnd) {
+      if (room >= buffer.length) {
+        return fill(into, offset, deadline);
+      }
+      bufferEnd = fill(buffer, 0, deadline);
+      bufferStart = 0;
+    }
+    int part = Math.min(room, bufferEnd - bufferStart);
+    System.arraycopy(buffer, bufferStart, into, offset, part);
+    bufferStart += part;
+    return part;
+  }
+
+  private int fill(byte[] into, int offset, Deadline deadline) {
+    int count = transport.read(into, offset, Math.min(STEP_BYTES, into.length - offset), deadline);
     if (count < 0) {
       throw Failures.hungUp(transport.peerAddress());
     }
-    bufferStart = 0;
-    bufferEnd = count;
     bytesReceived += count;
+    return count;
   }
 }

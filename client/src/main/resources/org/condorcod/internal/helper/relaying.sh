@@ -9,13 +9,14 @@ relay() {
   while :; do
     now=$((part % 2)) next=$((1 - part % 2)) size=0
     while [ "$size" -lt 4194304 ]; do
-      dd bs=65536 count=64 >>"$1.$now" || { say lost "$1"; exec cat >/dev/null; }
+      # A short read counts as a block. With small blocks, one dd is enough for a fast writer.
+      dd bs=16384 count=$((512 - (size + 16383) / 16384)) >>"$1.$now" || { say lost "$1"; exec cat >/dev/null; }
       before=$size size=$(($(wc -c <"$1.$now")))
       [ "$size" -gt "$before" ] || return 0
     done
-    : >"$1.waiting"
+    echo >"$1.waiting"
     [ "$part" = 0 ] || waitUntil 0 isRaised "$1.read$next"
-    rm -f "$1.waiting"
+    : >"$1.waiting"
     : >"$1.$next"
     lower "$1.read$now"
     say full "$1" "$size"
@@ -33,7 +34,7 @@ awaitRelays() {
     quiet=0
     while [ "$quiet" -lt 10 ]; do
       sleep 1
-      if [ -e out.waiting ] || [ -e err.waiting ]; then quiet=0; else quiet=$((quiet + 1)); fi
+      if [ -s out.waiting ] || [ -s err.waiting ]; then quiet=0; else quiet=$((quiet + 1)); fi
     done
     kill -s KILL $relays
   ) &
