@@ -24,10 +24,10 @@ public final class HelperClaims {
   /** What a failed or interrupted call spends on the release, before the lease has to do it. */
   private static final Duration LAST_EFFORT = Duration.ofSeconds(2);
 
-  private static final Expr FREE_SLOT =
-      Expr.parse(
-          "TARGET.State =!= \"Claimed\" && TARGET.State =!= \"Preempting\""
-              + " && (TARGET.NumCODClaims =?= undefined || TARGET.NumCODClaims == 0)");
+  /** Parsed only when it is needed, as every command loads this class. */
+  private static final String FREE_SLOT =
+      "TARGET.State =!= \"Claimed\" && TARGET.State =!= \"Preempting\""
+          + " && (TARGET.NumCODClaims =?= undefined || TARGET.NumCODClaims == 0)";
 
   private final StartdDirectory startds;
   private final ClaimRequester requester;
@@ -135,7 +135,7 @@ public final class HelperClaims {
     }
     Grant grant;
     try {
-      Expr requirements = elsewhere ? wanted.and(FREE_SLOT) : wanted;
+      Expr requirements = elsewhere ? wanted.and(Expr.parse(FREE_SLOT)) : wanted;
       grant = requester.send(site.startd(), requirements, Optional.of(HelperClaim.LEASE), deadline);
     } catch (CodException e) {
       if (e.daemonMessage().isEmpty()) {
