@@ -187,6 +187,21 @@
       </activation>
       <build>
         <directory>${project.basedir}/target/quick</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <!-- These JVMs end before the optimising compiler pays for itself. -->
+              <argLine>${argLine} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+              <!-- The slowest classes. -Dtest still runs any of them. -->
+              <excludes>
+                <exclude>**/*$*</exclude>
+                <exclude>AccessTest, ConformanceTest, JavaManualTest, LostRepliesTest</exclude>
+                <exclude>OriginalCallsTest, RunRpcTest, ServerLimitsTest</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+        </plugins>
       </build>
     </profile>
     <profile>
