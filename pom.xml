@@ -37,6 +37,8 @@
     <!-- Test JVMs at a time. Most tests wait for daemons, and leave a core free. -->
     <forkCount>2</forkCount>
     <test.logging/>
+    <!-- Test JVMs end before the optimising compiler pays for itself. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
     <surefire.version>3.5.6</surefire.version>
     <!-- For Surefire and Failsafe. Turkish case rules for i expose code that compares ClassAd names by locale. -->
     <argLine>-Xmx256m -Duser.language=tr -Duser.country=TR ${test.logging}
@@ -122,6 +124,7 @@
           <version>3.16.0</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <argLine>${argLine} ${test.jvm}</argLine>
             <compilerArgs>
               <!-- Concatenation by invokedynamic costs a short-lived JVM tens of milliseconds. -->
               <arg>-XDstringConcat=inline</arg>
@@ -160,6 +163,9 @@
         <version>${surefire.version}</version>
         <configuration>
           <useModulePath>false</useModulePath>
+          <argLine>${argLine} ${test.jvm}</argLine>
+          <!-- The same on every machine, and no long class comes last. -->
+          <runOrder>alphabetical</runOrder>
           <environmentVariables>
             <CONDOR_COD_CLASS_CACHE>${project.basedir}/target/class-cache</CONDOR_COD_CLASS_CACHE>
           </environmentVariables>
@@ -191,8 +197,6 @@
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
-              <!-- These JVMs end before the optimising compiler pays for itself. -->
-              <argLine>${argLine} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
               <!-- The slowest classes. -Dtest still runs any of them. -->
               <excludes>
                 <exclude>**/*$*</exclude>

@@ -25,6 +25,13 @@
   <build>
     <plugins>
       <plugin>
+        <!-- With the optimising compiler, so that the JDK's AES-GCM also meets real daemons. -->
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <argLine>${argLine} -XX:+UseSerialGC</argLine>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- The test fixture, for the other modules. Maven needs it even when tests are skipped. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
