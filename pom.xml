@@ -124,7 +124,6 @@
           <version>3.16.0</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>${argLine} ${test.jvm}</argLine>
             <compilerArgs>
               <!-- Concatenation by invokedynamic costs a short-lived JVM tens of milliseconds. -->
               <arg>-XDstringConcat=inline</arg>
@@ -136,6 +135,7 @@
           <version>${surefire.version}</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <argLine>${argLine} ${test.jvm}</argLine>
           </configuration>
         </plugin>
         <plugin>
