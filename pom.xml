@@ -6,7 +6,7 @@
 
   <groupId>org.condorcod</groupId>
   <artifactId>condor-cod</artifactId>
-  <version>1.1.0</version>
+  <version>1.2.0</version>
   <packaging>pom</packaging>
 
   <name>condor-cod</name>

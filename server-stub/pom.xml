@@ -7,7 +7,7 @@
   <parent>
     <groupId>org.condorcod</groupId>
     <artifactId>condor-cod</artifactId>
-    <version>1.1.0</version>
+    <version>1.2.0</version>
   </parent>
 
   <artifactId>condor-cod-server-stub</artifactId>
