@@ -32,7 +32,7 @@
     <grpc.version>1.85.1</grpc.version>
     <protobuf.version>4.36.2</protobuf.version>
     <!-- The release that this one must stay compatible with. api/record writes its folder. -->
-    <baseline.version>1.0.0</baseline.version>
+    <baseline.version>1.1.0</baseline.version>
     <baseline>${maven.multiModuleProjectDirectory}/api/${baseline.version}</baseline>
     <!-- Test JVMs at a time. Most tests wait for daemons, and leave a core free. -->
     <forkCount>2</forkCount>
