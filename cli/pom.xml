@@ -110,6 +110,7 @@
                   <include>org.condorcod:condor-cod-server-stub</include>
                   <include>info.picocli:picocli</include>
                   <include>org.bouncycastle:*</include>
+                  <include>commons-io:*</include>
                 </includes>
               </artifactSet>
               <filters>
@@ -158,7 +159,7 @@
             <configuration>
               <outputDirectory>${lib}/grpc</outputDirectory>
               <includeScope>runtime</includeScope>
-              <excludeGroupIds>info.picocli,org.bouncycastle</excludeGroupIds>
+              <excludeGroupIds>info.picocli,org.bouncycastle,commons-io</excludeGroupIds>
               <excludeArtifactIds>condor-cod-client,condor-cod-server-stub</excludeArtifactIds>
               <stripVersion>true</stripVersion>
               <overWriteReleases>true</overWriteReleases>

@@ -6,12 +6,15 @@ import org.jspecify.annotations.NullMarked;
 module org.condorcod {
   requires static transitive org.jspecify;
   requires java.naming; // Finds Kerberos servers in DNS.
+  requires org.apache.commons.io;
   requires org.bouncycastle.provider;
 
   exports org.condorcod;
   exports org.condorcod.classad;
   exports org.condorcod.error;
   exports org.condorcod.id;
+  exports org.condorcod.internal.concurrent to
+      org.condorcod.stub;
   exports org.condorcod.internal.expr to
       org.condorcod.stub;
   exports org.condorcod.internal.security to

@@ -12,7 +12,6 @@ import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.claim.ClaimHandle;
 import org.condorcod.internal.claim.ProxyDelegation;
-import org.condorcod.internal.pool.RequestSpec;
 import org.condorcod.internal.run.ProgramRunner;
 
 /**
@@ -62,7 +61,7 @@ public final class Claim implements AutoCloseable {
 
   /** The claim as it is now. Empty if it is gone. */
   public Optional<ClaimInfo> info() {
-    return handle.status().map(ClaimInfo::new);
+    return handle.status();
   }
 
   /**
@@ -87,7 +86,7 @@ public final class Claim implements AutoCloseable {
    * @throws CodException with {@code JOB_NOT_STARTED} and the cause, if the program cannot start
    */
   public RunningProgram start(Program program) {
-    return new RunningProgram(runner.start(handle, program.spec()));
+    return new RunningProgram(runner.start(handle, program));
   }
 
   /**
@@ -165,7 +164,7 @@ public final class Claim implements AutoCloseable {
    * brief state.
    */
   public void watch(Consumer<ClaimInfo> listener) {
-    handle.watch(status -> listener.accept(new ClaimInfo(status)));
+    handle.watch(listener);
   }
 
   /** The claim's lease, if this handle requested the claim or has been told the lease. */
@@ -178,7 +177,7 @@ public final class Claim implements AutoCloseable {
    * {@link #keepAlive(LeaseListener)}. It sends nothing, and returns this handle.
    */
   public Claim withLease(Duration length) {
-    handle.setLease(length);
+    handle.setLease(ClaimRequest.checkedLease(length));
     return this;
   }
 
@@ -202,7 +201,7 @@ public final class Claim implements AutoCloseable {
    * @param length the lease that the claim was requested with, which startds do not publish
    */
   public Claim keepAlive(Duration length, LeaseListener listener) {
-    handle.keepAlive(RequestSpec.checkedLease(length), listener);
+    handle.keepAlive(ClaimRequest.checkedLease(length), listener);
     return this;
   }
 

@@ -2,56 +2,83 @@ package org.condorcod;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
-import org.condorcod.internal.startd.ClaimStatus;
 import org.jspecify.annotations.Nullable;
 
 /** A claim as it was at one moment. Immutable. */
 public final class ClaimInfo {
-  private final ClaimStatus status;
+  private final ClaimId id;
+  private final DaemonAddress startd;
+  private final String slot;
+  private final String owner;
+  private final ClaimState state;
+  private final Instant since;
+  private final Duration age;
+  private final @Nullable ActiveJob job;
 
-  ClaimInfo(ClaimStatus status) {
-    this.status = status;
+  private record ActiveJob(String id, @Nullable String keyword) {}
+
+  private ClaimInfo(
+      ClaimId id,
+      DaemonAddress startd,
+      String slot,
+      String owner,
+      ClaimState state,
+      Instant since,
+      Duration age,
+      @Nullable ActiveJob job) {
+    this.id = id;
+    this.startd = startd;
+    this.slot = slot;
+    this.owner = owner;
+    this.state = state;
+    this.since = since;
+    this.age = age;
+    this.job = job;
   }
 
   /**
-   * A claim with no job id, for your own tests. Its startd is the id's address.
+   * A claim with no job id. Its startd is the id's address.
    *
    * @param since when the claim entered its state
    * @param age how long it had been in that state
    */
   public static ClaimInfo of(
       ClaimId id, String slot, String owner, ClaimState state, Instant since, Duration age) {
-    return new ClaimInfo(
-        new ClaimStatus(id, id.address(), slot, owner, state, since, age, Optional.empty()));
+    return new ClaimInfo(id, id.address(), slot, owner, state, since, age, null);
   }
 
-  /** A copy with this job, for your own tests. */
+  /** A copy with this job. */
   public ClaimInfo withJob(String jobId, @Nullable String keyword) {
-    var job = new ClaimStatus.ActiveJob(jobId, Optional.ofNullable(keyword));
-    return new ClaimInfo(status.withJob(Optional.of(job)));
+    return new ClaimInfo(id, startd, slot, owner, state, since, age, new ActiveJob(jobId, keyword));
+  }
+
+  /** A copy with this address for its startd. */
+  public ClaimInfo withStartd(DaemonAddress address) {
+    return new ClaimInfo(id, address, slot, owner, state, since, age, job);
   }
 
   /** The id, whole if the ad holds it whole. Its {@code toString()} is the public form. */
   public ClaimId id() {
-    return status.id();
+    return id;
   }
 
   /** The startd's full address. */
   public DaemonAddress startd() {
-    return status.startd();
+    return startd;
   }
 
   /** The slot's Name. */
   public String slot() {
-    return status.slot();
+    return slot;
   }
 
   /** The user who holds the claim, without a domain. */
   public String owner() {
-    return status.owner();
+    return owner;
   }
 
   /**
@@ -60,42 +87,46 @@ public final class ClaimInfo {
    * job Suspended, or even Idle.
    */
   public ClaimState state() {
-    return status.state();
+    return state;
   }
 
   /** Whether the claim has a job, running or not. */
   public boolean hasJob() {
-    return status.hasJob();
+    return job != null || (state != ClaimState.IDLE && state != ClaimState.GONE);
   }
 
   /** When the claim entered its state, by the startd's clock. Startds publish no earlier time. */
   public Instant since() {
-    return status.since();
+    return since;
   }
 
   /** How long the claim had been in its state. */
   public Duration age() {
-    return status.age();
+    return age;
   }
 
   /** The job's {@code cluster.proc}, while there is a job. */
   public Optional<String> jobId() {
-    return status.job().map(ClaimStatus.ActiveJob::id);
+    return Optional.ofNullable(job).map(ActiveJob::id);
   }
 
   /** The job's keyword, while there is a job that has one. */
   public Optional<String> jobKeyword() {
-    return status.job().flatMap(ClaimStatus.ActiveJob::keyword);
+    return Optional.ofNullable(job).map(ActiveJob::keyword);
+  }
+
+  private List<Object> parts() {
+    return List.of(id, startd, slot, owner, state, since, age, Optional.ofNullable(job));
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof ClaimInfo info && status.equals(info.status);
+    return other instanceof ClaimInfo info && parts().equals(info.parts());
   }
 
   @Override
   public int hashCode() {
-    return status.hashCode();
+    return parts().hashCode();
   }
 
   @Override

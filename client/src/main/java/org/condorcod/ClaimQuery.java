@@ -1,31 +1,47 @@
 package org.condorcod;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
-import org.condorcod.internal.pool.QuerySpec;
-import org.condorcod.internal.startd.UserNames;
+import org.condorcod.internal.text.UserNames;
 import org.jspecify.annotations.Nullable;
 
 /** Which COD claims to list or release. Immutable: each method returns a changed copy. */
 public final class ClaimQuery {
-  private final QuerySpec spec;
+  private final Target target;
+  private final boolean mine;
+  private final boolean direct;
+  private final Set<ClaimState> states;
+  private final Duration minimumAge;
+  private final Optional<String> owner;
 
-  private ClaimQuery(QuerySpec spec) {
-    this.spec = spec;
+  private ClaimQuery(
+      Target target,
+      boolean mine,
+      boolean direct,
+      Set<ClaimState> states,
+      Duration minimumAge,
+      Optional<String> owner) {
+    this.target = target;
+    this.mine = mine;
+    this.direct = direct;
+    this.states = states;
+    this.minimumAge = minimumAge;
+    this.owner = owner;
   }
 
   /** Everybody's claims on the target. */
   public static ClaimQuery on(Target target) {
-    return new ClaimQuery(QuerySpec.on(target.spec()));
+    return new ClaimQuery(target, false, false, Set.of(), Duration.ZERO, Optional.empty());
   }
 
   /** Only the claims of the user that each startd authenticates us as. */
   public ClaimQuery mine() {
-    return copy(true, isDirect(), states(), minimumAge(), owner());
+    return new ClaimQuery(target, true, direct, states, minimumAge, owner);
   }
 
   /** Only the claims of this user. Startds do not always show the domain, so it is ignored. */
@@ -34,7 +50,7 @@ public final class ClaimQuery {
     if (name.isEmpty()) {
       throw new CodException(Reason.INVALID_ARGUMENT, "The owner's name is empty.");
     }
-    return copy(isMine(), isDirect(), states(), minimumAge(), Optional.of(name));
+    return new ClaimQuery(target, mine, direct, states, minimumAge, Optional.of(name));
   }
 
   /**
@@ -42,66 +58,61 @@ public final class ClaimQuery {
    * its collector, which lags by some seconds.
    */
   public ClaimQuery direct() {
-    return copy(isMine(), true, states(), minimumAge(), owner());
+    return new ClaimQuery(target, mine, true, states, minimumAge, owner);
   }
 
   /** Only claims in one of these states. The empty set means any. */
   public ClaimQuery inStates(Set<ClaimState> wanted) {
-    return copy(isMine(), isDirect(), Set.copyOf(wanted), minimumAge(), owner());
+    return new ClaimQuery(target, mine, direct, Set.copyOf(wanted), minimumAge, owner);
   }
 
   /** Only claims whose {@link ClaimInfo#age()} is at least this. */
   public ClaimQuery olderThan(Duration age) {
-    return copy(isMine(), isDirect(), states(), age, owner());
+    return new ClaimQuery(target, mine, direct, states, age, owner);
   }
 
   /** Where the claims are looked for. */
   public Target target() {
-    return new Target(spec.target());
+    return target;
   }
 
   /** Whether {@link #mine()} applies. */
   public boolean isMine() {
-    return spec.mine();
+    return mine;
   }
 
   /** The user that was given to {@link #ownedBy}, without a domain. */
   public Optional<String> owner() {
-    return spec.owner();
+    return owner;
   }
 
   /** Whether {@link #direct()} applies. */
   public boolean isDirect() {
-    return spec.direct();
+    return direct;
   }
 
   /** The states that were given to {@link #inStates}. The empty set means any. */
   public Set<ClaimState> states() {
-    return spec.states();
+    return states;
   }
 
   /** The age that was given to {@link #olderThan}, or zero. */
   public Duration minimumAge() {
-    return spec.minimumAge();
+    return minimumAge;
   }
 
-  QuerySpec spec() {
-    return spec;
-  }
-
-  private ClaimQuery copy(
-      boolean mine, boolean direct, Set<ClaimState> states, Duration age, Optional<String> owner) {
-    return new ClaimQuery(new QuerySpec(spec.target(), mine, direct, states, age, owner));
+  private List<Object> parts() {
+    return List.of(target, mine, direct, states, minimumAge, owner);
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof ClaimQuery query && spec.equals(query.spec);
+    return other instanceof ClaimQuery query && parts().equals(query.parts());
   }
 
   @Override
   public int hashCode() {
-    return spec.hashCode();
+    return parts().hashCode();
   }
 
   @Override

@@ -14,7 +14,6 @@ import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.internal.claim.BulkCommands;
 import org.condorcod.internal.claim.ClaimHandle;
-import org.condorcod.internal.claim.ClaimResult;
 import org.condorcod.internal.claim.Claims;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.control.JobControl;
@@ -103,7 +102,7 @@ public final class CodClient implements AutoCloseable {
    * claimsLeft()} names each claim that it may have made.
    */
   public Claim request(ClaimRequest request) {
-    return wrap(claims.request(request.spec(), settings));
+    return wrap(claims.request(request, settings));
   }
 
   /**
@@ -111,14 +110,15 @@ public final class CodClient implements AutoCloseable {
    * releases those and fails.
    */
   public List<Claim> request(ClaimRequest request, Spread spread) {
-    return claims.request(request.spec(), spread.spec(), settings).stream()
-        .map(this::wrap)
-        .toList();
+    return claims.request(request, spread, settings).stream().map(this::wrap).toList();
   }
 
   /**
    * The claim with this id, whichever process made it. The id may be in its public form, or lack
    * {@code sock=}. Nothing is sent until the first command.
+   *
+   * <p><b>Closing the handle releases the claim</b>, and ends its job. To look at a claim or renew
+   * it for another process, leave the handle open or {@link Claim#detach()} it.
    */
   public Claim claim(ClaimId id) {
     return wrap(claims.withId(id, null, settings));
@@ -129,7 +129,7 @@ public final class CodClient implements AutoCloseable {
    * whatever address the id holds.
    */
   public Claim claim(ClaimId id, Target where) {
-    return wrap(claims.withId(id, where.spec(), settings));
+    return wrap(claims.withId(id, where, settings));
   }
 
   /** The COD claims that the query asks for. */
@@ -141,7 +141,7 @@ public final class CodClient implements AutoCloseable {
 
   /** Hands each claim that the query asks for to the consumer as it comes, one at a time. */
   public void list(ClaimQuery query, Consumer<ClaimInfo> consumer) {
-    lister(query).forEach(status -> consumer.accept(new ClaimInfo(status)));
+    lister(query).forEach(consumer);
   }
 
   /**
@@ -151,7 +151,7 @@ public final class CodClient implements AutoCloseable {
   public List<Outcome> releaseAll(ClaimQuery query, Vacate how) {
     List<ClaimHandle> found = new ArrayList<>();
     lister(query.mine().direct()).forEach(status -> found.add(claims.listed(status, settings)));
-    return outcomes(BulkCommands.release(found, how));
+    return BulkCommands.release(found, how);
   }
 
   /**
@@ -159,17 +159,17 @@ public final class CodClient implements AutoCloseable {
    * in the same order. A claim that is gone already is no failure.
    */
   public List<Outcome> releaseAll(List<Claim> claims, Vacate how) {
-    return outcomes(BulkCommands.release(handles(claims), how));
+    return BulkCommands.release(handles(claims), how);
   }
 
   /** Suspends these claims' jobs in parallel, and gives an outcome for each in the same order. */
   public List<Outcome> suspendAll(List<Claim> claims) {
-    return outcomes(BulkCommands.forEach(handles(claims), claim -> claim.commands().suspend()));
+    return BulkCommands.forEach(handles(claims), claim -> claim.commands().suspend());
   }
 
   /** Resumes these claims' jobs in parallel, and gives an outcome for each in the same order. */
   public List<Outcome> resumeAll(List<Claim> claims) {
-    return outcomes(BulkCommands.forEach(handles(claims), claim -> claim.commands().resume()));
+    return BulkCommands.forEach(handles(claims), claim -> claim.commands().resume());
   }
 
   /**
@@ -186,7 +186,17 @@ public final class CodClient implements AutoCloseable {
 
   /** As {@link #run(ClaimRequest, Program)}, with a copy of the program on each of many claims. */
   public List<Outcome> run(ClaimRequest request, Spread spread, Program program) {
-    return outcomes(runner.run(request.spec(), spread.spec(), program.spec(), settings));
+    return runner.run(request, spread, program, settings);
+  }
+
+  /**
+   * Runs a copy of the program on each of these idle claims, as {@link Claim#start} does, and waits
+   * for all. The claims are still held and idle afterwards, also after an interrupt.
+   *
+   * @return an outcome for each claim, in the same order
+   */
+  public List<Outcome> run(List<Claim> claims, Program program) {
+    return runner.run(handles(claims), program);
   }
 
   /**
@@ -228,19 +238,15 @@ public final class CodClient implements AutoCloseable {
   }
 
   private Doctor doctor(Target target) {
-    return new Doctor(config, startds, requester, claims, runner, settings, target.spec());
+    return new Doctor(config, startds, requester, claims, runner, settings, target);
   }
 
   private ClaimLister lister(ClaimQuery query) {
-    return new ClaimLister(startds, query.spec(), settings.deadline());
+    return new ClaimLister(startds, query, settings.deadline());
   }
 
   private static List<ClaimHandle> handles(List<Claim> claims) {
     return claims.stream().map(Claim::handle).toList();
-  }
-
-  private static List<Outcome> outcomes(List<ClaimResult> results) {
-    return results.stream().map(Outcome::new).toList();
   }
 
   private static Duration checked(Duration timeout) {

@@ -1,10 +1,10 @@
 package org.condorcod;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.condorcod.error.CodException;
 import org.condorcod.id.ClaimId;
-import org.condorcod.internal.claim.ClaimResult;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,40 +12,47 @@ import org.jspecify.annotations.Nullable;
  * outcomes with failures are equal only if they hold the same exception object.
  */
 public final class Outcome {
-  private final ClaimResult result;
+  private final ClaimId id;
+  private final Optional<String> slot;
+  private final OptionalInt exitStatus;
+  private final Optional<CodException> failure;
 
-  Outcome(ClaimResult result) {
-    this.result = result;
+  private Outcome(
+      ClaimId id, Optional<String> slot, OptionalInt exitStatus, Optional<CodException> failure) {
+    this.id = id;
+    this.slot = slot;
+    this.exitStatus = exitStatus;
+    this.failure = failure;
   }
 
-  /** A success with no exit status, for your own tests. */
+  /** A success with no exit status. */
   public static Outcome of(ClaimId id) {
-    return new Outcome(ClaimResult.of(id));
+    return new Outcome(id, Optional.empty(), OptionalInt.empty(), Optional.empty());
   }
 
-  /** A copy with this slot, for your own tests. */
+  /** A copy with this slot. */
   public Outcome withSlot(String name) {
-    return new Outcome(result.onSlot(name));
+    return new Outcome(id, Optional.of(name), exitStatus, failure);
   }
 
-  /** A copy with this exit status, for your own tests. */
+  /** A copy with this exit status. */
   public Outcome withExitStatus(int status) {
-    return new Outcome(result.withExitStatus(status));
+    return new Outcome(id, slot, OptionalInt.of(status), failure);
   }
 
-  /** A copy with this failure, for your own tests. */
+  /** A copy with this failure. */
   public Outcome withFailure(CodException failure) {
-    return new Outcome(result.withFailure(failure));
+    return new Outcome(id, slot, exitStatus, Optional.of(failure));
   }
 
   /** The claim's id. */
   public ClaimId id() {
-    return result.id();
+    return id;
   }
 
   /** The Name of the slot on which the program ran. Empty for calls that run no program. */
   public Optional<String> slot() {
-    return result.slot();
+    return slot;
   }
 
   /**
@@ -53,22 +60,26 @@ public final class Outcome {
    * Empty if none ran, or if there was no way to learn it.
    */
   public OptionalInt exitStatus() {
-    return result.exitStatus();
+    return exitStatus;
   }
 
   /** What went wrong, if anything. A claim that is still held is in its {@code claimsLeft()}. */
   public Optional<CodException> failure() {
-    return result.failure();
+    return failure;
+  }
+
+  private List<Object> parts() {
+    return List.of(id, slot, exitStatus, failure);
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Outcome outcome && result.equals(outcome.result);
+    return other instanceof Outcome outcome && parts().equals(outcome.parts());
   }
 
   @Override
   public int hashCode() {
-    return result.hashCode();
+    return parts().hashCode();
   }
 
   @Override

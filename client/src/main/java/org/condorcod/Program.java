@@ -5,14 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
-import org.condorcod.internal.run.Downloads;
-import org.condorcod.internal.run.ProgramSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,10 +24,40 @@ public final class Program {
 
   private static final TransferListener NO_LISTENER = new TransferListener() {};
 
-  private final ProgramSpec spec;
+  /** What the execute machine must have at {@link #folder()} for the program to run there. */
+  public enum FolderRule {
+    /** Any folder of that path; see {@link #in}. */
+    IF_PRESENT,
+    /** The very folder that this machine has; see {@link #inIfShared}. */
+    IF_SHARED,
+    /** The program runs in its scratch folder in any case. */
+    NEVER
+  }
 
-  private Program(ProgramSpec spec) {
-    this.spec = spec;
+  private record Folder(Path path, FolderRule rule) {}
+
+  private record Streams(Optional<InputStream> in, OutputStream out, OutputStream err) {}
+
+  private record Transfers(
+      List<Path> uploads, List<String> downloads, Path destination, TransferListener listener) {}
+
+  private final List<String> command;
+  private final Map<String, String> environment;
+  private final Folder folder;
+  private final Streams streams;
+  private final Transfers transfers;
+
+  private Program(
+      List<String> command,
+      Map<String, String> environment,
+      Folder folder,
+      Streams streams,
+      Transfers transfers) {
+    this.command = command;
+    this.environment = environment;
+    this.folder = folder;
+    this.streams = streams;
+    this.transfers = transfers;
   }
 
   /**
@@ -43,12 +72,16 @@ public final class Program {
     command.forEach(Program::checkWord);
     Path here = Path.of("").toAbsolutePath();
     return new Program(
-        new ProgramSpec(
-            List.copyOf(command),
-            Map.of(),
-            new ProgramSpec.Folder(here, ProgramSpec.Folder.Rule.IF_SHARED),
-            new ProgramSpec.Streams(Optional.empty(), System.out, System.err),
-            new ProgramSpec.Transfers(List.of(), List.of(), here, NO_LISTENER)));
+        List.copyOf(command),
+        Map.of(),
+        new Folder(here, FolderRule.IF_SHARED),
+        new Streams(Optional.empty(), System.out, System.err),
+        new Transfers(List.of(), List.of(), here, NO_LISTENER));
+  }
+
+  /** As {@link #of(List)}. */
+  public static Program of(String... command) {
+    return of(List.of(command));
   }
 
   /**
@@ -57,9 +90,7 @@ public final class Program {
    * uploads or downloads cannot also name a folder.
    */
   public Program in(Path folder) {
-    return new Program(
-        spec.with(
-            new ProgramSpec.Folder(folder.toAbsolutePath(), ProgramSpec.Folder.Rule.IF_PRESENT)));
+    return with(new Folder(folder.toAbsolutePath(), FolderRule.IF_PRESENT));
   }
 
   /**
@@ -67,15 +98,12 @@ public final class Program {
    * the program runs in its scratch folder, with a warning.
    */
   public Program inIfShared(Path folder) {
-    return new Program(
-        spec.with(
-            new ProgramSpec.Folder(folder.toAbsolutePath(), ProgramSpec.Folder.Rule.IF_SHARED)));
+    return with(new Folder(folder.toAbsolutePath(), FolderRule.IF_SHARED));
   }
 
   /** Runs in the job's scratch folder, which is empty at the start and removed at the end. */
   public Program inScratchFolder() {
-    return new Program(
-        spec.with(new ProgramSpec.Folder(spec.folder().path(), ProgramSpec.Folder.Rule.NEVER)));
+    return with(new Folder(folder(), FolderRule.NEVER));
   }
 
   /** Runs with these variables, beside HTCondor's own and {@code CONDOR_COD_INDEX}. */
@@ -89,12 +117,12 @@ public final class Program {
           }
           checkWord(name + "=" + value);
         });
-    return new Program(spec.with(Map.copyOf(variables)));
+    return new Program(command, Map.copyOf(variables), folder, streams, transfers);
   }
 
   /** Relays the output to these streams: by whole lines, when several copies run at once. */
   public Program relayingTo(OutputStream output, OutputStream errors) {
-    return new Program(spec.with(new ProgramSpec.Streams(spec.streams().in(), output, errors)));
+    return with(new Streams(input(), output, errors));
   }
 
   /**
@@ -102,9 +130,8 @@ public final class Program {
    * thread of the client's, so it may be read further than the program reads. It is not closed.
    */
   public Program withInput(InputStream input) {
-    ProgramSpec.Streams old = spec.streams();
-    return new Program(
-        spec.with(new ProgramSpec.Streams(Optional.of(input), old.out(), old.err())));
+
+    return with(new Streams(Optional.of(input), output(), errors()));
   }
 
   /**
@@ -113,7 +140,7 @@ public final class Program {
    * folder. Links are followed. All uploads together may have 1 GiB and 100,000 files.
    */
   public Program uploading(Path path) {
-    return with(append(uploads(), path), downloads(), spec.transfers().destination(), listener());
+    return with(append(uploads(), path), downloads(), downloadFolder(), listener());
   }
 
   /**
@@ -124,8 +151,8 @@ public final class Program {
    */
   public Program downloading(String path) {
     checkWord(path);
-    List<String> all = append(downloads(), Downloads.normalize(path));
-    return with(uploads(), all, spec.transfers().destination(), listener());
+    List<String> all = append(downloads(), normalize(path));
+    return with(uploads(), all, downloadFolder(), listener());
   }
 
   /**
@@ -138,41 +165,95 @@ public final class Program {
 
   /** Tells the listener how uploads and downloads progress. */
   public Program reportingTo(TransferListener listener) {
-    return with(uploads(), downloads(), spec.transfers().destination(), listener);
+    return with(uploads(), downloads(), downloadFolder(), listener);
   }
 
   /** The program and its arguments. */
   public List<String> command() {
-    return spec.command();
+    return command;
   }
 
   /** The variables that were given to {@link #withEnvironment}. */
   public Map<String, String> environment() {
-    return spec.environment();
+    return environment;
+  }
+
+  /** The folder that was given to {@link #in} or {@link #inIfShared}, or this process's. */
+  public Path folder() {
+    return folder.path();
+  }
+
+  /** When the program runs in {@link #folder()}, if it has no uploads or downloads. */
+  public FolderRule folderRule() {
+    return folder.rule();
+  }
+
+  /** The stream that was given to {@link #withInput}. */
+  public Optional<InputStream> input() {
+    return streams.in();
+  }
+
+  /** Where standard output goes. */
+  public OutputStream output() {
+    return streams.out();
+  }
+
+  /** Where standard error goes. */
+  public OutputStream errors() {
+    return streams.err();
   }
 
   /** The paths that were given to {@link #uploading}. */
   public List<Path> uploads() {
-    return spec.transfers().uploads();
+    return transfers.uploads();
   }
 
   /** The paths that were given to {@link #downloading}, in their shortest form. */
   public List<String> downloads() {
-    return spec.transfers().downloads();
+    return transfers.downloads();
   }
 
-  ProgramSpec spec() {
-    return spec;
+  /** The folder under which downloads arrive. */
+  public Path downloadFolder() {
+    return transfers.destination();
   }
 
-  private TransferListener listener() {
-    return spec.transfers().listener();
+  /** The listener that was given to {@link #reportingTo}, or one that does nothing. */
+  public TransferListener listener() {
+    return transfers.listener();
+  }
+
+  private Program with(Folder other) {
+    return new Program(command, environment, other, streams, transfers);
+  }
+
+  private Program with(Streams other) {
+    return new Program(command, environment, folder, other, transfers);
   }
 
   private Program with(
       List<Path> uploads, List<String> downloads, Path destination, TransferListener listener) {
-    return new Program(
-        spec.with(new ProgramSpec.Transfers(uploads, downloads, destination, listener)));
+    var other = new Transfers(uploads, downloads, destination, listener);
+    return new Program(command, environment, folder, streams, other);
+  }
+
+  private List<Object> parts() {
+    return List.of(command, environment, folder, streams, transfers);
+  }
+
+  /** The path with no empty or "." parts. Fails unless it stays inside the working folder. */
+  private static String normalize(String path) {
+    List<String> parts = new ArrayList<>(List.of(path.split("/", -1)));
+    parts.removeIf(part -> part.isEmpty() || part.equals("."));
+    if (path.isEmpty() || path.startsWith("/") || parts.contains("..")) {
+      throw new CodException(
+          Reason.INVALID_ARGUMENT,
+          "Cannot download '"
+              + path
+              + "'. Give a path inside the job's working folder, with no"
+              + " leading '/' and no '..'.");
+    }
+    return parts.isEmpty() ? "." : String.join("/", parts);
   }
 
   private static <T> List<T> append(List<T> items, T item) {
@@ -195,17 +276,17 @@ public final class Program {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Program program && spec.equals(program.spec);
+    return other instanceof Program program && parts().equals(program.parts());
   }
 
   @Override
   public int hashCode() {
-    return spec.hashCode();
+    return parts().hashCode();
   }
 
   /** The program's name. Arguments and variables may hold secrets, and are left out. */
   @Override
   public String toString() {
-    return "Program[" + spec.command().get(0) + "]";
+    return "Program[" + command.get(0) + "]";
   }
 }

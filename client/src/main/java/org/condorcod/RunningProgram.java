@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.run.ProgramSupervisor;
-import org.condorcod.internal.wire.Deadline;
 
 /**
  * A program that runs on a claim, in the manner of {@link Process}. Thread-safe. The client's
@@ -27,7 +27,7 @@ public final class RunningProgram implements AutoCloseable {
    */
   public Outcome waitFor() {
     supervisor.await(Deadline.never());
-    return new Outcome(supervisor.result().join());
+    return supervisor.result().join();
   }
 
   /** As {@link #waitFor()}, for no longer than this. Returns whether the program has ended. */
@@ -40,7 +40,7 @@ public final class RunningProgram implements AutoCloseable {
    * Its dependent actions do not run on the client's threads, and may block.
    */
   public CompletableFuture<Outcome> onExit() {
-    return supervisor.result().thenApplyAsync(Outcome::new);
+    return supervisor.result().thenApplyAsync(outcome -> outcome);
   }
 
   /** Whether the program has not ended yet. */

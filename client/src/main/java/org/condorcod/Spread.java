@@ -1,9 +1,9 @@
 package org.condorcod;
 
+import java.util.Objects;
 import java.util.function.IntConsumer;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
-import org.condorcod.internal.claim.BulkSpec;
 import org.condorcod.internal.text.Limits;
 import org.jspecify.annotations.Nullable;
 
@@ -13,10 +13,14 @@ public final class Spread {
   @SuppressWarnings("UnnecessaryLambda")
   private static final IntConsumer NO_LISTENER = granted -> {};
 
-  private final BulkSpec spec;
+  private final int count;
+  private final int minimum;
+  private final IntConsumer listener;
 
-  private Spread(int count, int minimum, IntConsumer progress) {
-    this.spec = new BulkSpec(count, minimum, progress);
+  private Spread(int count, int minimum, IntConsumer listener) {
+    this.count = count;
+    this.minimum = minimum;
+    this.listener = listener;
   }
 
   /** This many claims, or none at all. Where there are fewer slots, some get several claims. */
@@ -26,7 +30,7 @@ public final class Spread {
 
   /** Accepts fewer claims, down to this many. */
   public Spread atLeast(int fewest) {
-    return new Spread(count(), checked(fewest, count()), spec.progress());
+    return new Spread(count(), checked(fewest, count()), listener);
   }
 
   /**
@@ -39,16 +43,17 @@ public final class Spread {
 
   /** How many claims are wanted. */
   public int count() {
-    return spec.count();
+    return count;
   }
 
   /** How many claims are enough. */
   public int minimum() {
-    return spec.minimum();
+    return minimum;
   }
 
-  BulkSpec spec() {
-    return spec;
+  /** The listener that was given to {@link #reportingTo}, or one that does nothing. */
+  public IntConsumer listener() {
+    return listener;
   }
 
   private static int checked(int number, int most) {
@@ -62,12 +67,15 @@ public final class Spread {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Spread spread && spec.equals(spread.spec);
+    return other instanceof Spread spread
+        && count == spread.count
+        && minimum == spread.minimum
+        && listener.equals(spread.listener);
   }
 
   @Override
   public int hashCode() {
-    return spec.hashCode();
+    return Objects.hash(count, minimum, listener);
   }
 
   @Override

@@ -3,6 +3,7 @@ package org.condorcod.cli;
 import java.text.MessageFormat;
 import java.util.Locale;
 import java.util.ResourceBundle;
+import java.util.logging.Level;
 import org.condorcod.cli.internal.io.Output;
 import org.condorcod.cli.internal.io.TerminalText;
 import org.jspecify.annotations.Nullable;

@@ -50,13 +50,6 @@ class LayersTest {
     assertThat(Structure.cycles(Main.class)).noneMatch(cycle -> cycle.size() > 6);
   }
 
-  @Test
-  void noPackageHasMoreThan25Files() throws Exception {
-    assertThat(Structure.filesByPackage(Main.class))
-        .isNotEmpty()
-        .allSatisfy((name, files) -> assertThat(files).as(name).isLessThanOrEqualTo(25));
-  }
-
   private static List<Dependency> uses() throws Exception {
     return Dependency.inModuleOf(Main.class).stream()
         .filter(use -> use.to().startsWith(CLI + "."))

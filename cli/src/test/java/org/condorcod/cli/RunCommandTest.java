@@ -170,6 +170,26 @@ class RunCommandTest {
   }
 
   @Test
+  void eachOfSeveralIdsGetsTheInput() {
+    cli.run("request", "--count", "2", "--id-file", "ids").outOrFail();
+    Exit exit =
+        cli.stdin("word\n")
+            .run(
+                "run",
+                "--id-file",
+                "ids",
+                "--stdin",
+                "sh",
+                "-c",
+                "read w; echo $w $CONDOR_COD_INDEX");
+
+    assertThat(exit.outOrFail().lines()).containsExactlyInAnyOrder("word 0", "word 1");
+    assertThat(TestCli.json(cli.run("list", "--json")).findValuesAsText("state"))
+        .containsExactly("Idle", "Idle");
+    cli.run("release", "--id-file", "ids").outOrFail();
+  }
+
+  @Test
   void releasesWhenInterrupted() {
     TestCli.Running running = cli.start("run", "sh", "-c", "echo begun; exec sleep 600");
     Await.until("the job has begun", () -> running.out().toString(UTF_8).contains("begun"));

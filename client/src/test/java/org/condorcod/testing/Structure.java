@@ -2,8 +2,6 @@ package org.condorcod.testing;
 
 import java.io.IOException;
 import java.net.URISyntaxException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;
@@ -12,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** The shape of a module's code: its cycles of classes, and the size of its packages. */
 public final class Structure {
@@ -37,24 +34,6 @@ public final class Structure {
           }
         });
     return List.copyOf(cycles);
-  }
-
-  /** Returns how many source files each package has. */
-  public static Map<String, Integer> filesByPackage(Class<?> inModuleOf)
-      throws IOException, URISyntaxException {
-    Path module = Dependency.root(inModuleOf);
-    while (!Files.exists(module.resolve("pom.xml"))) {
-      module = module.getParent();
-    }
-    Path sources = module.resolve("src/main/java");
-    Map<String, Integer> counts = new TreeMap<>();
-    try (Stream<Path> files = Files.walk(sources)) {
-      files
-          .filter(file -> file.toString().endsWith(".java"))
-          .map(file -> sources.relativize(file.getParent()).toString().replace('/', '.'))
-          .forEach(name -> counts.merge(name, 1, Integer::sum));
-    }
-    return counts;
   }
 
   private static Set<String> reachedFrom(String start, Map<String, Set<String>> uses) {

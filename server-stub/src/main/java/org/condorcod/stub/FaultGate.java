@@ -5,8 +5,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.wire.Channel;
-import org.condorcod.internal.wire.Deadline;
 
 /** Applies the injected faults to one connection. */
 record FaultGate(Machine machine, SocketChannel socket, Channel channel) {

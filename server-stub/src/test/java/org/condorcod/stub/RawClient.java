@@ -10,11 +10,11 @@ import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.security.Connection;
 import org.condorcod.internal.security.Connector;
 import org.condorcod.internal.wire.Command;
-import org.condorcod.internal.wire.Deadline;
 import org.condorcod.testing.Await;
 
 /**

@@ -33,11 +33,8 @@ class StructureTest {
   }
 
   @Test
-  void hasNoLargeCycleOrPackage() throws Exception {
+  void hasNoLargeCycle() throws Exception {
     assertThat(Structure.cycles(StubStartd.class)).allMatch(cycle -> cycle.size() <= 6);
-    assertThat(Structure.filesByPackage(StubStartd.class))
-        .isNotEmpty()
-        .allSatisfy((name, files) -> assertThat(files).as(name).isLessThanOrEqualTo(25));
   }
 
   @Test

@@ -1,21 +1,21 @@
 package org.condorcod.internal.claim;
 
 import java.util.Set;
+import org.condorcod.ClaimInfo;
 import org.condorcod.ClaimState;
 import org.condorcod.Vacate;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Polling;
 import org.condorcod.internal.security.Connection;
 import org.condorcod.internal.startd.CaCommand;
 import org.condorcod.internal.startd.ClaimLocator;
 import org.condorcod.internal.startd.ClaimSnapshot;
-import org.condorcod.internal.startd.ClaimStatus;
 import org.condorcod.internal.startd.LostReply;
 import org.condorcod.internal.startd.StartdClient;
 import org.condorcod.internal.wire.Command;
-import org.condorcod.internal.wire.Deadline;
 
 /**
  * Drives a slot's batch claim with the commands that a schedd uses (dc_startd.cpp). Those carry
@@ -65,7 +65,7 @@ record BatchClaimCommands(
     if (seen.claim().hasJob() && !mayDisturbJob) {
       throw refusal(
           "Job "
-              + seen.claim().job().map(ClaimStatus.ActiveJob::id).orElse("")
+              + seen.claim().jobId().orElse("")
               + " of "
               + seen.claim().owner()
               + " runs on it. To disturb that job, call Claim.evenIfBatchJobRuns first.");
@@ -106,7 +106,7 @@ record BatchClaimCommands(
   }
 
   private boolean hasReached(Set<ClaimState> done) {
-    ClaimStatus now = locator.query(deadline).map(ClaimSnapshot::claim).orElse(null);
+    ClaimInfo now = locator.query(deadline).map(ClaimSnapshot::claim).orElse(null);
     if (now == null && !done.contains(ClaimState.GONE)) {
       throw locator.notFound(null, deadline);
     }

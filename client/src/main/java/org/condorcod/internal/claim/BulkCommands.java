@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.condorcod.Outcome;
 import org.condorcod.Vacate;
 import org.condorcod.error.CodException;
 import org.condorcod.internal.concurrent.Interrupts;
@@ -18,8 +19,8 @@ public final class BulkCommands {
    * Gives a result for each claim, in the order of the list. After an interrupt no further claim is
    * begun, and the interrupt is the result of those that remain.
    */
-  public static List<ClaimResult> forEach(List<ClaimHandle> claims, Consumer<ClaimHandle> command) {
-    ClaimResult[] results = new ClaimResult[claims.size()];
+  public static List<Outcome> forEach(List<ClaimHandle> claims, Consumer<ClaimHandle> command) {
+    Outcome[] results = new Outcome[claims.size()];
     List<Integer> indexes = IntStream.range(0, claims.size()).boxed().toList();
     try {
       Parallel.forEach(
@@ -30,7 +31,7 @@ public final class BulkCommands {
     } catch (CodException stopped) {
       for (int i : indexes) {
         if (results[i] == null) {
-          results[i] = ClaimResult.of(claims.get(i).id()).withFailure(stopped);
+          results[i] = Outcome.of(claims.get(i).id()).withFailure(stopped);
         }
       }
     }
@@ -38,31 +39,31 @@ public final class BulkCommands {
   }
 
   /** Releases each claim that exists. The failure for a claim that stays names it. */
-  public static List<ClaimResult> release(List<ClaimHandle> claims, Vacate how) {
-    List<ClaimResult> results = new ArrayList<>();
-    for (ClaimResult result : forEach(claims, claim -> claim.releaseIfExists(how))) {
+  public static List<Outcome> release(List<ClaimHandle> claims, Vacate how) {
+    List<Outcome> results = new ArrayList<>();
+    for (Outcome result : forEach(claims, claim -> claim.releaseIfExists(how))) {
       ClaimHandle claim = claims.get(results.size());
       results.add(
           result.failure().map(claim::asLeftBehind).map(result::withFailure).orElse(result));
     }
-    return results;
+    return List.copyOf(results);
   }
 
   /** Releases each claim, on an interrupted thread too. Returns the public ids of those left. */
   public static List<String> releaseAfterFailure(List<ClaimHandle> claims) {
     List<String> left = new ArrayList<>();
-    for (ClaimResult result : Interrupts.deferring(brief -> release(claims, Vacate.GRACEFUL))) {
+    for (Outcome result : Interrupts.deferring(brief -> release(claims, Vacate.GRACEFUL))) {
       result.failure().ifPresent(failure -> left.addAll(failure.claimsLeft()));
     }
     return left;
   }
 
-  private static ClaimResult attempt(ClaimHandle claim, Consumer<ClaimHandle> command) {
+  private static Outcome attempt(ClaimHandle claim, Consumer<ClaimHandle> command) {
     try {
       command.accept(claim);
-      return ClaimResult.of(claim.id());
+      return Outcome.of(claim.id());
     } catch (CodException e) {
-      return ClaimResult.of(claim.id()).withFailure(e);
+      return Outcome.of(claim.id()).withFailure(e);
     }
   }
 }

@@ -7,14 +7,15 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import org.condorcod.ClaimRequest;
+import org.condorcod.Spread;
 import org.condorcod.error.CodException;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Parallel;
 import org.condorcod.internal.locate.Located;
 import org.condorcod.internal.pool.ClaimRequester;
-import org.condorcod.internal.pool.RequestSpec;
 import org.condorcod.internal.startd.Grant;
 import org.condorcod.internal.text.Log;
-import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +27,9 @@ final class BulkRequest {
   /** After an interrupt, requests in flight get this long to finish: then their ids are known. */
   private static final Duration TIME_TO_FINISH = Duration.ofSeconds(1);
 
-  private final RequestSpec request;
+  private final ClaimRequest request;
   private final Function<Grant, ClaimHandle> toHandle;
-  private final BulkSpec spread;
+  private final Spread spread;
   private final ClaimRequester requester;
   private final Deadline deadline;
   private final List<ClaimHandle> claims = new ArrayList<>();
@@ -40,8 +41,8 @@ final class BulkRequest {
 
   BulkRequest(
       ClaimRequester requester,
-      RequestSpec request,
-      BulkSpec spread,
+      ClaimRequest request,
+      Spread spread,
       Deadline deadline,
       Function<Grant, ClaimHandle> toHandle) {
     this.requester = requester;
@@ -77,7 +78,7 @@ final class BulkRequest {
     return List.copyOf(claims);
   }
 
-  private void claimOne(RequestSpec wanted) {
+  private void claimOne(ClaimRequest wanted) {
     for (Located startd = next(); startd != null; startd = next()) {
       try {
         Deadline turn = hasOtherThan(startd) ? deadline.half() : deadline;
@@ -102,7 +103,7 @@ final class BulkRequest {
 
   private synchronized void granted(ClaimHandle claim) {
     claims.add(claim);
-    spread.progress().accept(claims.size());
+    spread.listener().accept(claims.size());
   }
 
   /** Returns whether to try this claim elsewhere. */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.condorcod.ClaimInfo;
 import org.condorcod.ClaimState;
 import org.condorcod.Job;
 import org.condorcod.LeaseListener;
@@ -14,19 +15,17 @@ import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Interrupts;
 import org.condorcod.internal.control.JobControl;
 import org.condorcod.internal.helper.HelperSite;
 import org.condorcod.internal.lease.LeaseRenewer;
-import org.condorcod.internal.pool.RequestSpec;
 import org.condorcod.internal.startd.CallSettings;
 import org.condorcod.internal.startd.ClaimLocator;
 import org.condorcod.internal.startd.ClaimSnapshot;
-import org.condorcod.internal.startd.ClaimStatus;
 import org.condorcod.internal.startd.Grant;
 import org.condorcod.internal.starter.StarterClient;
 import org.condorcod.internal.text.Log;
-import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** One holder's view of a claim: its commands, its automatic renewal, and its release on close. */
@@ -80,11 +79,11 @@ public final class ClaimHandle implements AutoCloseable {
   }
 
   public void setLease(Duration length) {
-    lease = Optional.of(RequestSpec.checkedLease(length));
+    lease = Optional.of(length);
   }
 
   /** The claim as it is now, unless it is gone. */
-  public Optional<ClaimStatus> status() {
+  public Optional<ClaimInfo> status() {
     return locator.query(settings.deadline()).map(ClaimSnapshot::claim);
   }
 
@@ -155,7 +154,7 @@ public final class ClaimHandle implements AutoCloseable {
     return new StateWaiter(locator, settings).await(states, timeout);
   }
 
-  public void watch(Consumer<ClaimStatus> listener) {
+  public void watch(Consumer<ClaimInfo> listener) {
     new StateWaiter(locator, settings).watch(listener);
   }
 

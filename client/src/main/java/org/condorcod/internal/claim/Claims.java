@@ -1,17 +1,18 @@
 package org.condorcod.internal.claim;
 
 import java.util.List;
+import org.condorcod.ClaimInfo;
+import org.condorcod.ClaimRequest;
+import org.condorcod.Spread;
+import org.condorcod.Target;
 import org.condorcod.id.ClaimId;
 import org.condorcod.internal.control.JobControl;
 import org.condorcod.internal.lease.LeaseRenewer;
 import org.condorcod.internal.pool.ClaimRequester;
-import org.condorcod.internal.pool.RequestSpec;
 import org.condorcod.internal.startd.CallSettings;
 import org.condorcod.internal.startd.ClaimLocator;
-import org.condorcod.internal.startd.ClaimStatus;
 import org.condorcod.internal.startd.Grant;
 import org.condorcod.internal.startd.StartdDirectory;
-import org.condorcod.internal.startd.TargetSpec;
 import org.jspecify.annotations.Nullable;
 
 /** Makes handles on claims: for new claims, and for ids. */
@@ -29,13 +30,13 @@ public final class Claims {
     this.leases = leases;
   }
 
-  public ClaimHandle request(RequestSpec request, CallSettings settings) {
+  public ClaimHandle request(ClaimRequest request, CallSettings settings) {
     return granted(requester.request(request, settings.deadline()), settings);
   }
 
-  public List<ClaimHandle> request(RequestSpec request, BulkSpec bulk, CallSettings settings) {
+  public List<ClaimHandle> request(ClaimRequest request, Spread spread, CallSettings settings) {
     return new BulkRequest(
-            requester, request, bulk, settings.deadline(), grant -> granted(grant, settings))
+            requester, request, spread, settings.deadline(), grant -> granted(grant, settings))
         .claimAll();
   }
 
@@ -44,12 +45,12 @@ public final class Claims {
   }
 
   /** The claim with this id: on a startd of the target, or else at the id's own address. */
-  public ClaimHandle withId(ClaimId id, @Nullable TargetSpec target, CallSettings settings) {
+  public ClaimHandle withId(ClaimId id, @Nullable Target target, CallSettings settings) {
     return handle(new ClaimLocator(startds, id, target), null, settings);
   }
 
   /** A COD claim that was seen in its startd's ads. */
-  public ClaimHandle listed(ClaimStatus claim, CallSettings settings) {
+  public ClaimHandle listed(ClaimInfo claim, CallSettings settings) {
     return handle(ClaimLocator.at(startds, claim.startd(), claim.id()), null, settings);
   }
 

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.condorcod.ClaimInfo;
 import org.condorcod.ClaimKind;
 import org.condorcod.ClaimState;
 import org.condorcod.Job;
@@ -12,6 +13,7 @@ import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.control.JobControl;
 import org.condorcod.internal.control.JobControlCheck;
 import org.condorcod.internal.control.JobSignaller;
@@ -22,11 +24,9 @@ import org.condorcod.internal.startd.CallSettings;
 import org.condorcod.internal.startd.ClaimLabel;
 import org.condorcod.internal.startd.ClaimLocator;
 import org.condorcod.internal.startd.ClaimSnapshot;
-import org.condorcod.internal.startd.ClaimStatus;
 import org.condorcod.internal.startd.LostReply;
 import org.condorcod.internal.startd.StartdClient;
 import org.condorcod.internal.text.Log;
-import org.condorcod.internal.wire.Deadline;
 
 /**
  * One command on one claim. It queries the claim first, since the right commands depend on what it
@@ -125,7 +125,7 @@ public final class CodClaimCommands {
       return call(CaCommand.CA_ACTIVATE_CLAIM.on(locator.id(), ad));
     } catch (CodException e) {
       LostReply lost = LostReply.orRethrow(e, startd(), CaCommand.CA_ACTIVATE_CLAIM);
-      ClaimStatus after = queryAfter(lost).claim();
+      ClaimInfo after = queryAfter(lost).claim();
       if (before.claim().hasJob()) {
         throw lost.failure(Reason.WRONG_STATE, "The claim was active already.");
       } else if (after.hasJob() || after.since().isAfter(before.claim().since())) {

@@ -3,9 +3,9 @@ package org.condorcod.internal.claim;
 import org.condorcod.Job;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.startd.StartdClient;
 import org.condorcod.internal.text.Log;
-import org.condorcod.internal.wire.Deadline;
 
 /** Checks a keyword job against the startd's settings, since a bad one fails without a word. */
 record KeywordJobs(StartdClient startd, Deadline deadline) {

@@ -3,13 +3,13 @@ package org.condorcod.internal.claim;
 import java.nio.file.Path;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.security.Connection;
 import org.condorcod.internal.startd.ClaimLocator;
 import org.condorcod.internal.startd.StartdClient;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.TextFile;
 import org.condorcod.internal.wire.Command;
-import org.condorcod.internal.wire.Deadline;
 
 /** Asks a startd whether it wants an X.509 proxy. It did only to run jobs under glexec. */
 public final class ProxyDelegation {

@@ -1,20 +1,19 @@
 package org.condorcod.internal.claim;
 
 import java.time.Duration;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.condorcod.ClaimInfo;
 import org.condorcod.ClaimState;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Polling;
 import org.condorcod.internal.startd.CallSettings;
 import org.condorcod.internal.startd.ClaimLocator;
 import org.condorcod.internal.startd.ClaimSnapshot;
-import org.condorcod.internal.startd.ClaimStatus;
-import org.condorcod.internal.wire.Deadline;
 
 /** Follows a claim's state by polling. It takes no claim, and sends no command. */
 final class StateWaiter {
@@ -48,8 +47,8 @@ final class StateWaiter {
   }
 
   /** Tells the listener of the claim now, and of each change, until the claim is gone. */
-  void watch(Consumer<ClaimStatus> listener) {
-    ClaimStatus shown = locator.find(settings.deadline()).claim();
+  void watch(Consumer<ClaimInfo> listener) {
+    ClaimInfo shown = locator.find(settings.deadline()).claim();
     listener.accept(shown);
     while (shown.state() != ClaimState.GONE) {
       shown = nextChange(shown);
@@ -57,15 +56,23 @@ final class StateWaiter {
     }
   }
 
-  private ClaimStatus nextChange(ClaimStatus before) {
+  private ClaimInfo nextChange(ClaimInfo before) {
     for (long pause = 50; ; pause = Math.min(2 * pause, 1000)) {
       Polling.sleep(Duration.ofMillis(pause));
-      ClaimStatus now = locator.query(settings.deadline()).map(ClaimSnapshot::claim).orElse(null);
+      ClaimInfo now = locator.query(settings.deadline()).map(ClaimSnapshot::claim).orElse(null);
       if (now == null) {
-        return before.withState(ClaimState.GONE).withJob(Optional.empty());
+        return ClaimInfo.of(
+                before.id(),
+                before.slot(),
+                before.owner(),
+                ClaimState.GONE,
+                before.since(),
+                before.age())
+            .withStartd(before.startd());
       } else if (now.state() != before.state()
           || !now.since().equals(before.since())
-          || !now.job().equals(before.job())) {
+          || !now.jobId().equals(before.jobId())
+          || !now.jobKeyword().equals(before.jobKeyword())) {
         return now;
       }
     }

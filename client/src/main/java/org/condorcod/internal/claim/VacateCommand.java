@@ -9,6 +9,7 @@ import org.condorcod.Vacate;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Polling;
 import org.condorcod.internal.startd.CaCommand;
 import org.condorcod.internal.startd.CallSettings;
@@ -16,7 +17,6 @@ import org.condorcod.internal.startd.ClaimLocator;
 import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.LostReply;
 import org.condorcod.internal.startd.StartdClient;
-import org.condorcod.internal.wire.Deadline;
 
 /**
  * A plain deactivate or release. The startd answers either only once the job has ended; and if the
@@ -85,7 +85,7 @@ record VacateCommand(
       return CaCommand.after(before, CaCommand.success());
     }
     ClaimState state = after.get().state();
-    throw (after.get().claim().isEnding()
+    throw (after.get().isEnding()
             ? lost.failure(
                 Reason.TIMEOUT,
                 "The job is still " + state + ". The startd drops the claim now that nobody waits.")
@@ -95,8 +95,7 @@ record VacateCommand(
 
   private Optional<ClaimSnapshot> onceJobHasEnded(Deadline within) {
     Deadline lastQuery = LostReply.cutOff(within);
-    Polling.until(
-        lastQuery, () -> locator.query(within).filter(s -> s.claim().isEnding()).isEmpty());
+    Polling.until(lastQuery, () -> locator.query(within).filter(s -> s.isEnding()).isEmpty());
     return locator.query(within);
   }
 

@@ -1,4 +1,4 @@
-package org.condorcod.internal.wire;
+package org.condorcod.internal.concurrent;
 
 import java.time.Duration;
 

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import org.condorcod.internal.wire.Deadline;
 
 /** Works through a list on threads that all end before the call does. */
 public final class Parallel {

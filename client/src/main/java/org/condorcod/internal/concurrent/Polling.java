@@ -2,7 +2,6 @@ package org.condorcod.internal.concurrent;
 
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
-import org.condorcod.internal.wire.Deadline;
 
 /** Waits for a condition by testing it again and again: a startd announces no changes. */
 public final class Polling {

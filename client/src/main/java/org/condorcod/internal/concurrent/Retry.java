@@ -3,7 +3,6 @@ package org.condorcod.internal.concurrent;
 import java.util.function.Consumer;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
-import org.condorcod.internal.wire.Deadline;
 
 /** Repeats a step that is safe to repeat. */
 public final class Retry {

@@ -3,10 +3,10 @@ package org.condorcod.internal.control;
 import java.time.Duration;
 import java.util.Optional;
 import org.condorcod.Job;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.helper.HelperJobs;
 import org.condorcod.internal.helper.HelperSite;
 import org.condorcod.internal.startd.ClaimLocator;
-import org.condorcod.internal.wire.Deadline;
 
 /** Decides where a job needs our help to be controlled, and provides it. Thread-safe. */
 public final class JobControl {

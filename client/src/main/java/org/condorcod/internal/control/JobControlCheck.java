@@ -6,6 +6,7 @@ import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.concurrent.BoundedCache;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.helper.HelperClaim;
 import org.condorcod.internal.helper.HelperClaims;
 import org.condorcod.internal.helper.HelperJobs;
@@ -13,7 +14,6 @@ import org.condorcod.internal.helper.HelperSite;
 import org.condorcod.internal.startd.CaCommand;
 import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.CondorVersion;
-import org.condorcod.internal.wire.Deadline;
 
 /**
  * Whether a startd passes commands on to a COD job. From 8.9.12 to 25.14 it does not: it forgets
@@ -45,7 +45,7 @@ public final class JobControlCheck {
 
   /** Whether the slot's ad is enough to show that the startd controls its jobs. */
   public static boolean isEvident(ClaimSnapshot seen) {
-    return seen.claim().isEnding() || advertisedSupport(seen.slot()).orElse(false);
+    return seen.isEnding() || advertisedSupport(seen.slot()).orElse(false);
   }
 
   /** Whether the startd controls its jobs, where that is not evident. */

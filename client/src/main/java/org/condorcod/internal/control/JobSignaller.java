@@ -10,6 +10,7 @@ import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Retry;
 import org.condorcod.internal.helper.HelperClaim;
 import org.condorcod.internal.helper.HelperClaims;
@@ -20,7 +21,6 @@ import org.condorcod.internal.startd.CaCommand;
 import org.condorcod.internal.startd.ClaimLabel;
 import org.condorcod.internal.startd.ClaimLocator;
 import org.condorcod.internal.text.Log;
-import org.condorcod.internal.wire.Deadline;
 
 /**
  * One command on a job that its startd cannot control, carried out by a helper job.

@@ -14,27 +14,27 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.condorcod.ClaimRequest;
 import org.condorcod.Finding;
+import org.condorcod.Target;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.claim.ClaimHandle;
 import org.condorcod.internal.claim.Claims;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.locate.Located;
 import org.condorcod.internal.pool.ClaimLister;
 import org.condorcod.internal.pool.ClaimRequester;
-import org.condorcod.internal.pool.RequestSpec;
 import org.condorcod.internal.run.ProgramRunner;
 import org.condorcod.internal.security.Peer;
 import org.condorcod.internal.startd.CallSettings;
 import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.StartdDirectory;
-import org.condorcod.internal.startd.TargetSpec;
-import org.condorcod.internal.startd.UserNames;
+import org.condorcod.internal.text.UserNames;
 import org.condorcod.internal.wire.Command;
-import org.condorcod.internal.wire.Deadline;
 import org.condorcod.internal.wire.Routes;
 
 /** Tries each thing that a claim needs, and stops at the first thing that fails. */
@@ -48,7 +48,7 @@ public final class Doctor {
   private final Claims claims;
   private final ProgramRunner runner;
   private final CallSettings settings;
-  private final RequestSpec request;
+  private final ClaimRequest request;
   private final Deadline deadline;
   private final List<Finding> findings = new ArrayList<>();
   private Finding.Step step = CONFIGURATION;
@@ -61,14 +61,14 @@ public final class Doctor {
       Claims claims,
       ProgramRunner runner,
       CallSettings settings,
-      TargetSpec target) {
+      Target target) {
     this.config = config;
     this.startds = startds;
     this.requester = requester;
     this.claims = claims;
     this.runner = runner;
     this.settings = settings;
-    this.request = RequestSpec.on(target).withLease(LEASE);
+    this.request = ClaimRequest.on(target).withLease(LEASE);
     this.deadline = settings.deadline();
   }
 

@@ -7,17 +7,18 @@ import static org.condorcod.internal.doctor.Findings.problem;
 import static org.condorcod.internal.doctor.Findings.warning;
 
 import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import org.condorcod.Finding;
+import org.condorcod.Program;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.claim.ClaimHandle;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Polling;
 import org.condorcod.internal.run.ProgramRunner;
-import org.condorcod.internal.run.ProgramSpec;
 import org.condorcod.internal.run.ProgramSupervisor;
-import org.condorcod.internal.wire.Deadline;
 
 /** Runs a brief job, to see its account, whether its output comes back, and whether it obeys. */
 record JobTrial(ProgramRunner runner, ClaimHandle claim, List<Finding> findings) {
@@ -28,7 +29,12 @@ record JobTrial(ProgramRunner runner, ClaimHandle claim, List<Finding> findings)
 
   void run() {
     var output = new ByteArrayOutputStream();
-    ProgramSupervisor job = runner.start(claim, ProgramSpec.inScratchFolder(COMMAND, output));
+    ProgramSupervisor job =
+        runner.start(
+            claim,
+            Program.of(COMMAND)
+                .inScratchFolder()
+                .relayingTo(output, OutputStream.nullOutputStream()));
     try {
       if (job.isObserved()) {
         Polling.until(Deadline.after(TIME_FOR_OUTPUT), () -> output.toString(UTF_8).contains("\n"));

@@ -3,7 +3,7 @@ package org.condorcod.internal.doctor;
 import org.condorcod.Finding;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
-import org.condorcod.internal.startd.UserNames;
+import org.condorcod.internal.text.UserNames;
 
 /** What to change, on this machine or the startd's, when a step of the {@link Doctor} fails. */
 final class Remedies {

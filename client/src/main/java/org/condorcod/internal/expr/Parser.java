@@ -1,5 +1,6 @@
 package org.condorcod.internal.expr;
 
+
 import java.util.ArrayList;
 import java.util.List;
 import org.condorcod.error.CodException;

@@ -8,6 +8,7 @@ import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Interrupts;
 import org.condorcod.internal.concurrent.Polling;
 import org.condorcod.internal.startd.ActivationAd;
@@ -18,7 +19,6 @@ import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.CondorVersion;
 import org.condorcod.internal.startd.StartdClient;
 import org.condorcod.internal.text.Log;
-import org.condorcod.internal.wire.Deadline;
 
 /** A second claim, on which our helper jobs run one after another. */
 public final class HelperClaim {

@@ -11,13 +11,13 @@ import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.concurrent.BoundedCache;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.locate.SlotQuery;
 import org.condorcod.internal.pool.ClaimRequester;
 import org.condorcod.internal.startd.ClaimLocator;
 import org.condorcod.internal.startd.Grant;
 import org.condorcod.internal.startd.LostReply;
 import org.condorcod.internal.startd.StartdDirectory;
-import org.condorcod.internal.wire.Deadline;
 
 /** Takes second claims where they do no harm, and gives them back. Thread-safe. */
 public final class HelperClaims {

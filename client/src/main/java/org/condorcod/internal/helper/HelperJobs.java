@@ -8,6 +8,7 @@ import org.condorcod.Job;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Retry;
 import org.condorcod.internal.startd.StartdClient;
 import org.condorcod.internal.starter.Announcement;
@@ -15,7 +16,6 @@ import org.condorcod.internal.starter.StarterAddresses;
 import org.condorcod.internal.starter.StarterClient;
 import org.condorcod.internal.starter.StarterFinder;
 import org.condorcod.internal.text.Log;
-import org.condorcod.internal.wire.Deadline;
 
 /**
  * The channel to a job: starts our scripts, hears their answers, and finds their starters. Callers

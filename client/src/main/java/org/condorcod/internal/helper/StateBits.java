@@ -3,7 +3,7 @@ package org.condorcod.internal.helper;
 import java.util.ArrayList;
 import java.util.List;
 import org.condorcod.Job;
-import org.condorcod.internal.wire.Deadline;
+import org.condorcod.internal.concurrent.Deadline;
 
 /**
  * Reads a number from a job with no starter's help. Each bit gets a claim, whose job ends for 0 and

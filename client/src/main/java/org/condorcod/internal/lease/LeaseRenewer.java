@@ -10,8 +10,8 @@ import org.condorcod.LeaseListener;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.text.Log;
-import org.condorcod.internal.wire.Deadline;
 
 /**
  * Renews any number of leases on a few threads. Each startd has a queue of its own with a bounded

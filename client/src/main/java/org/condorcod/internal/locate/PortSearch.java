@@ -14,9 +14,9 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.security.Connector;
 import org.condorcod.internal.text.Log;
-import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -5,11 +5,11 @@ import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.security.Connection;
 import org.condorcod.internal.security.Connector;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
-import org.condorcod.internal.wire.Deadline;
 
 /** The reply to a {@link SlotQuery} that has been sent. Reading it closes the connection. */
 record SlotReply(Connector connector, DaemonAddress daemon, Connection connection) {

@@ -10,23 +10,24 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.condorcod.ClaimInfo;
+import org.condorcod.ClaimQuery;
+import org.condorcod.Target;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Parallel;
 import org.condorcod.internal.locate.Collectors;
 import org.condorcod.internal.locate.Located;
 import org.condorcod.internal.locate.SlotQuery;
 import org.condorcod.internal.startd.ClaimSnapshot;
-import org.condorcod.internal.startd.ClaimStatus;
 import org.condorcod.internal.startd.StartdClient;
 import org.condorcod.internal.startd.StartdDirectory;
-import org.condorcod.internal.startd.TargetSpec;
-import org.condorcod.internal.startd.UserNames;
 import org.condorcod.internal.text.Log;
-import org.condorcod.internal.wire.Deadline;
+import org.condorcod.internal.text.UserNames;
 
 /** Lists COD claims. It asks only for slots that have some, and only for what describes them. */
 public final class ClaimLister {
@@ -43,25 +44,25 @@ public final class ClaimLister {
   private static final String HAS_CLAIMS = "NumCODClaims > 0";
 
   private final StartdDirectory startds;
-  private final QuerySpec query;
+  private final ClaimQuery query;
   private final Deadline deadline;
   private final Map<DaemonAddress, String> identities = new HashMap<>();
 
-  public ClaimLister(StartdDirectory startds, QuerySpec query, Deadline deadline) {
+  public ClaimLister(StartdDirectory startds, ClaimQuery query, Deadline deadline) {
     this.startds = startds;
     this.query = query;
     this.deadline = deadline;
   }
 
-  public void forEach(Consumer<ClaimStatus> consumer) {
+  public void forEach(Consumer<ClaimInfo> consumer) {
     Consumer<ClaimSnapshot> filtered =
         seen -> {
-          ClaimStatus claim = seen.claim();
-          if (!seen.isHelper() && query.admits(claim) && (!query.mine() || isMine(claim))) {
+          ClaimInfo claim = seen.claim();
+          if (!seen.isHelper() && isWanted(claim)) {
             consumer.accept(claim);
           }
         };
-    TargetSpec target = startds.resolve(query.target(), deadline);
+    Target target = startds.resolve(query.target(), deadline);
     if (target.isPool()) {
       inPool(startds.collectors(target), filtered);
     } else {
@@ -103,7 +104,7 @@ public final class ClaimLister {
   private void inPool(Collectors pool, Consumer<ClaimSnapshot> consumer) {
     SlotQuery all = SlotQuery.of(Expr.of(true), "MyAddress");
     Set<DaemonAddress> addresses = new LinkedHashSet<>();
-    if (query.direct()) {
+    if (query.isDirect()) {
       pool.stream(all, deadline, slot -> addresses.add(Located.addressOf(slot)));
     } else {
       List<ClassAd> sample = pool.ask(all.first(SMALL_POOL_SLOTS + 1), deadline);
@@ -165,7 +166,14 @@ public final class ClaimLister {
     ClaimSnapshot.allOn(slot, startd).forEach(consumer);
   }
 
-  private boolean isMine(ClaimStatus claim) {
+  private boolean isWanted(ClaimInfo claim) {
+    return (query.states().isEmpty() || query.states().contains(claim.state()))
+        && claim.age().compareTo(query.minimumAge()) >= 0
+        && query.owner().orElse(claim.owner()).equals(claim.owner())
+        && (!query.isMine() || isMine(claim));
+  }
+
+  private boolean isMine(ClaimInfo claim) {
     String me = identities.get(claim.startd());
     if (me == null) {
       try {

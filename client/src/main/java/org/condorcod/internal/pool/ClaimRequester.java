@@ -4,22 +4,23 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.condorcod.ClaimInfo;
+import org.condorcod.ClaimRequest;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.internal.concurrent.BoundedCache;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.locate.Located;
 import org.condorcod.internal.startd.CaCommand;
 import org.condorcod.internal.startd.ClaimSnapshot;
-import org.condorcod.internal.startd.ClaimStatus;
 import org.condorcod.internal.startd.Grant;
 import org.condorcod.internal.startd.LostReply;
 import org.condorcod.internal.startd.StartdClient;
 import org.condorcod.internal.startd.StartdDirectory;
-import org.condorcod.internal.startd.UserNames;
-import org.condorcod.internal.wire.Deadline;
+import org.condorcod.internal.text.UserNames;
 
 /** Asks startds for claims, one claim at a time. Thread-safe. */
 public final class ClaimRequester {
@@ -35,12 +36,12 @@ public final class ClaimRequester {
   }
 
   /** The startds to ask for that many claims, best first. At least one. */
-  public List<Located> candidates(RequestSpec request, int count, Deadline deadline) {
+  public List<Located> candidates(ClaimRequest request, int count, Deadline deadline) {
     return SlotRanking.startdsFor(startds, request, count, deadline);
   }
 
   /** A claim on the first of the target's startds that grants one. */
-  public Grant request(RequestSpec request, Deadline deadline) {
+  public Grant request(ClaimRequest request, Deadline deadline) {
     List<Located> candidates = candidates(request, 1, deadline);
     for (int i = 0; ; i++) {
       boolean last = i == candidates.size() - 1;
@@ -66,8 +67,8 @@ public final class ClaimRequester {
    * A claim on that startd, on a dynamic slot only if no other slot matches: a dynamic slot goes
    * when its batch job ends, and takes its COD claims with it.
    */
-  public Grant requestFrom(Located where, RequestSpec request, Deadline deadline) {
-    Expr wanted = request.constraint();
+  public Grant requestFrom(Located where, ClaimRequest request, Deadline deadline) {
+    Expr wanted = SlotRanking.constraintOf(request);
     Expr requirements = where.isAnySlot() ? wanted : wanted.and(where.slots());
     StartdClient startd = startds.client(where.address());
     try {
@@ -133,7 +134,7 @@ public final class ClaimRequester {
   }
 
   private List<String> newClaimsSince(long sent, StartdClient startd, Deadline deadline) {
-    List<ClaimStatus> claims = new ArrayList<>();
+    List<ClaimInfo> claims = new ArrayList<>();
     for (ClaimSnapshot seen :
         ClaimLister.claimsOf(startd, Located.at(startd.address()), deadline)) {
       if (!seen.isHelper()) {
@@ -149,7 +150,7 @@ public final class ClaimRequester {
                 || granted.get(claim.id().toString()) != null);
     List<String> ids = new ArrayList<>();
     String me = claims.isEmpty() ? "" : UserNames.withoutDomain(startd.user(deadline));
-    for (ClaimStatus claim : claims) {
+    for (ClaimInfo claim : claims) {
       if (me.isEmpty() || claim.owner().equals(me)) {
         ids.add(claim.id().toString());
       }

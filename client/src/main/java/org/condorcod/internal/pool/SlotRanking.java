@@ -6,14 +6,16 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import org.condorcod.ClaimRequest;
+import org.condorcod.Target;
+import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.locate.Located;
 import org.condorcod.internal.locate.SlotQuery;
 import org.condorcod.internal.startd.StartdDirectory;
-import org.condorcod.internal.startd.TargetSpec;
-import org.condorcod.internal.wire.Deadline;
 
 /** Which startds to ask for claims, best first. Each startd then picks its least used slot. */
 final class SlotRanking {
@@ -25,8 +27,8 @@ final class SlotRanking {
 
   /** At least one. For many claims, a startd is listed once for each of its matching slots. */
   static List<Located> startdsFor(
-      StartdDirectory startds, RequestSpec request, int count, Deadline deadline) {
-    TargetSpec target = startds.resolve(request.target(), deadline);
+      StartdDirectory startds, ClaimRequest request, int count, Deadline deadline) {
+    Target target = startds.resolve(request.target(), deadline);
     if (!target.isPool()) {
       return startds.locate(target, null, deadline);
     }
@@ -37,7 +39,7 @@ final class SlotRanking {
           "No slot of "
               + target
               + " meets the requirements ("
-              + request.constraint()
+              + constraintOf(request)
               + "). Try them with `condor_status -constraint`.");
     }
     if (!slots.stream().allMatch(Slot::dynamic)) {
@@ -52,12 +54,17 @@ final class SlotRanking {
     return count == 1 ? List.copyOf(new LinkedHashSet<>(ranked)) : ranked;
   }
 
+  /** What a slot must meet. */
+  static Expr constraintOf(ClaimRequest request) {
+    return request.requirements().orElse(Expr.of(true));
+  }
+
   private static List<Slot> matching(
-      StartdDirectory startds, RequestSpec request, Deadline deadline) {
+      StartdDirectory startds, ClaimRequest request, Deadline deadline) {
     List<Slot> slots = new ArrayList<>();
     Map<DaemonAddress, Slot> latest = new HashMap<>();
     startds.collectors(request.target()).stream(
-        SlotQuery.of(request.constraint(), "MyAddress Machine State NumCODClaims DynamicSlot"),
+        SlotQuery.of(constraintOf(request), "MyAddress Machine State NumCODClaims DynamicSlot"),
         deadline,
         ad -> {
           DaemonAddress address = Located.addressOf(ad);

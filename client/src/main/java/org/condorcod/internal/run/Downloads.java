@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Receives one copy's downloads. They go into a hidden folder first, and each is moved into place
  * only if it has arrived whole. The job decides what is sent, so no name from it is trusted.
  */
-public final class Downloads implements AutoCloseable {
+final class Downloads implements AutoCloseable {
   private static final Log LOG = Log.of(Downloads.class);
 
   private final List<String> paths;
@@ -40,21 +40,6 @@ public final class Downloads implements AutoCloseable {
     this.paths = paths;
     this.destination = destination;
     this.progress = progress;
-  }
-
-  /** The path with no empty or "." parts. Fails unless it stays inside the working folder. */
-  public static String normalize(String path) {
-    List<String> parts = new ArrayList<>(List.of(path.split("/", -1)));
-    parts.removeIf(part -> part.isEmpty() || part.equals("."));
-    if (path.isEmpty() || path.startsWith("/") || parts.contains("..")) {
-      throw new CodException(
-          Reason.INVALID_ARGUMENT,
-          "Cannot download '"
-              + path
-              + "'. Give a path inside the job's working folder, with no"
-              + " leading '/' and no '..'.");
-    }
-    return parts.isEmpty() ? "." : String.join("/", parts);
   }
 
   void accept(byte[] bytes) {

@@ -3,7 +3,7 @@ package org.condorcod.internal.run;
 import java.util.List;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
-import org.condorcod.internal.wire.Deadline;
+import org.condorcod.internal.concurrent.Deadline;
 
 /**
  * The folder of a running {@code run-job.sh}, however it is reached. Each call is safe to repeat.

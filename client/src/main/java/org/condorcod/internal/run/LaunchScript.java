@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import org.condorcod.Program;
 import org.condorcod.internal.control.ShellVariables;
 import org.condorcod.internal.text.Log;
 
@@ -21,14 +22,13 @@ final class LaunchScript {
   private static final String NETWORK_FILE_SYSTEMS =
       "nfs.*|cifs|smb.*|afs|lustre|gpfs|ceph|panfs|beegfs|fuse.*";
 
-  private final ProgramSpec program;
+  private final Program program;
   private final String folder;
 
-  LaunchScript(ProgramSpec program) {
+  LaunchScript(Program program) {
     this.program = program;
-    boolean scratch =
-        !program.transfers().isEmpty() || program.folder().rule() == ProgramSpec.Folder.Rule.NEVER;
-    this.folder = scratch ? "folderRule=scratch\n" : describe(program.folder());
+    boolean scratch = RunPlan.hasFiles(program) || program.folderRule() == Program.FolderRule.NEVER;
+    this.folder = scratch ? "folderRule=scratch\n" : describe(program);
   }
 
   /** The text for one of several copies; or for the only one, whose index the user may set. */
@@ -41,10 +41,10 @@ final class LaunchScript {
 
     StringBuilder text = new StringBuilder(folder);
     text.append("searchPath=").append(path == null ? "$userPath" : quote(path)).append('\n');
-    text.append("hasInput=").append(yesOrNo(program.streams().in().isPresent())).append('\n');
-    text.append("hasDownloads=").append(yesOrNo(!program.transfers().downloads().isEmpty()));
+    text.append("hasInput=").append(yesOrNo(program.input().isPresent())).append('\n');
+    text.append("hasDownloads=").append(yesOrNo(!program.downloads().isEmpty()));
     text.append("\npackDownloads() { :");
-    for (String download : program.transfers().downloads()) {
+    for (String download : program.downloads()) {
       String word = quote(download.equals(".") ? download : "./" + download);
       text.append(" && entry next 0 ").append(word).append(" && pack ").append(word);
     }
@@ -59,10 +59,10 @@ final class LaunchScript {
   }
 
   /** Enough for the job to tell whether it sees this very folder, with nothing written into it. */
-  private static String describe(ProgramSpec.Folder folder) {
-    Path path = folder.path();
+  private static String describe(Program program) {
+    Path path = program.folder();
     String rule =
-        folder.rule() == ProgramSpec.Folder.Rule.IF_SHARED
+        program.folderRule() == Program.FolderRule.IF_SHARED
             ? "shared"
             : Files.isDirectory(path) ? "named" : "required";
     String identity = "inode=none device= boot= onNetwork=no";

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
-import org.condorcod.internal.wire.Deadline;
+import org.condorcod.internal.concurrent.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** Moves one running copy's status, output, input and downloads, a little at a time. */
@@ -32,10 +32,10 @@ final class ProgramIo implements AutoCloseable {
     this.channel = channel;
     this.plan = plan;
     this.index = index;
-    var out = new OutputRelay(plan.program.streams().out(), plan, threads);
-    var err = new OutputRelay(plan.program.streams().err(), plan, threads);
+    var out = new OutputRelay(plan.program.output(), plan, threads);
+    var err = new OutputRelay(plan.program.errors(), plan, threads);
     relays = List.of(out, err);
-    List<String> wanted = plan.program.transfers().downloads();
+    List<String> wanted = plan.program.downloads();
     downloads = new Downloads(wanted, plan.destinationOf(index), plan::countDownloaded);
     var size = new ReadSize(threads.running::get);
     readers.add(new StreamReader("out", channel, status, size, out::isReady, out::accept));

@@ -14,6 +14,7 @@ import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.claim.ClaimHandle;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Interrupts;
 import org.condorcod.internal.concurrent.Polling;
 import org.condorcod.internal.control.Watchdog;
@@ -23,7 +24,6 @@ import org.condorcod.internal.helper.Script;
 import org.condorcod.internal.lease.LeaseRenewer;
 import org.condorcod.internal.starter.StarterFinder;
 import org.condorcod.internal.text.Log;
-import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,8 +111,7 @@ final class ProgramLauncher {
   }
 
   private Optional<JobChannel> throughSharedFolder() {
-    SharedFolderChannel shared =
-        SharedFolderChannel.create(plan.program.folder().path()).orElse(null);
+    SharedFolderChannel shared = SharedFolderChannel.create(plan.program.folder()).orElse(null);
     if (shared == null) {
       return Optional.empty();
     }
@@ -138,9 +137,7 @@ final class ProgramLauncher {
   private void startUnobserved() {
     String cause =
         "The execute machine's starter serves us no files, and no folder is shared with it";
-    if (uploads.hasNext()
-        || plan.input().isPresent()
-        || !plan.program.transfers().downloads().isEmpty()) {
+    if (uploads.hasNext() || plan.input().isPresent() || !plan.program.downloads().isEmpty()) {
       throw site.startd()
           .failure(
               Reason.UNSUPPORTED,
@@ -168,7 +165,7 @@ final class ProgramLauncher {
       plan.countUploaded(message.fileBytes());
     }
     awaitStart(status, channel);
-    Path wanted = plan.program.folder().path();
+    Path wanted = plan.program.folder();
     if (status.folder.equals("scratch")) {
       plan.warnOnce(
           "The execute machine does not share "
@@ -265,9 +262,7 @@ final class ProgramLauncher {
     String name = plan.program.command().get(0);
     return switch (refusal) {
       case "no-folder" ->
-          "the execute machine has no folder "
-              + plan.program.folder().path()
-              + " that it may enter";
+          "the execute machine has no folder " + plan.program.folder() + " that it may enter";
       case "no-program" -> "the execute machine has no program '" + name + "'";
       case "no-permission" -> "'" + name + "' is not a file that its account may execute";
       default -> "its files could not be written to its scratch folder. Is the disk full?";

@@ -6,12 +6,12 @@ import org.condorcod.LeaseListener;
 import org.condorcod.error.CodException;
 import org.condorcod.id.ClaimId;
 import org.condorcod.internal.claim.ClaimHandle;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.control.JobControlCheck;
 import org.condorcod.internal.control.Watchdog;
 import org.condorcod.internal.lease.LeaseRenewer;
 import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.text.Log;
-import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a running program's claim and its watchdog renewed, and notices when the claim is lost. */

@@ -4,21 +4,23 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import org.condorcod.ClaimRequest;
+import org.condorcod.Outcome;
+import org.condorcod.Program;
+import org.condorcod.Spread;
 import org.condorcod.error.CodException;
 import org.condorcod.internal.claim.BulkCommands;
-import org.condorcod.internal.claim.BulkSpec;
 import org.condorcod.internal.claim.ClaimHandle;
-import org.condorcod.internal.claim.ClaimResult;
 import org.condorcod.internal.claim.Claims;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Parallel;
 import org.condorcod.internal.helper.HelperJobs;
 import org.condorcod.internal.helper.Script;
 import org.condorcod.internal.lease.LeaseRenewer;
-import org.condorcod.internal.pool.RequestSpec;
 import org.condorcod.internal.startd.CallSettings;
-import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** Runs programs: on a claim that the caller holds, or on claims of its own. Thread-safe. */
@@ -38,28 +40,38 @@ public final class ProgramRunner implements AutoCloseable {
   }
 
   /** Starts the program on an idle claim, which is idle again once the program has ended. */
-  public ProgramSupervisor start(ClaimHandle claim, ProgramSpec program) {
+  public ProgramSupervisor start(ClaimHandle claim, Program program) {
     RunPlan plan = new RunPlan(program, false);
     plan.begin(1, threads());
     return launch(claim, plan, 0, false);
   }
 
   /** Claims slots, runs a copy of the program on each, and releases them whatever happens. */
-  public List<ClaimResult> run(
-      RequestSpec request, BulkSpec bulk, ProgramSpec program, CallSettings settings) {
-    RunPlan plan = new RunPlan(program, bulk.count() > 1);
-    RequestSpec leased = request.withLease(request.lease().orElse(ProgramLease.DEFAULT_LENGTH));
+  public List<Outcome> run(
+      ClaimRequest request, Spread spread, Program program, CallSettings settings) {
+    RunPlan plan = new RunPlan(program, spread.count() > 1);
+    ClaimRequest leased = request.withLease(request.lease().orElse(ProgramLease.DEFAULT_LENGTH));
     List<ClaimHandle> held =
-        bulk.count() > 1
-            ? claims.request(leased, bulk, settings)
+        spread.count() > 1
+            ? claims.request(leased, spread, settings)
             : List.of(claims.request(leased, settings));
+    return runCopies(held, plan, true);
+  }
+
+  /** Runs a copy of the program on each idle claim. They are idle again afterwards. */
+  public List<Outcome> run(List<ClaimHandle> held, Program program) {
+    return runCopies(held, new RunPlan(program, held.size() > 1), false);
+  }
+
+  private List<Outcome> runCopies(List<ClaimHandle> held, RunPlan plan, boolean thenRelease) {
     plan.begin(held.size(), threads());
     // The last copies may wait long for their turn to start.
-    if (held.size() > 1) {
-      held.forEach(claim -> claim.keepAlive(leased.lease().orElseThrow(), (id, cause) -> {}));
-    }
+    List<Optional<LeaseRenewer.Lease>> waiting =
+        held.stream()
+            .map(claim -> held.size() > 1 ? renewing(claim) : Optional.<LeaseRenewer.Lease>empty())
+            .toList();
     Map<Integer, ProgramSupervisor> running = new ConcurrentHashMap<>();
-    ClaimResult[] results = new ClaimResult[held.size()];
+    Outcome[] results = new Outcome[held.size()];
     try {
       Parallel.forEach(
           IntStream.range(0, held.size()).boxed().toList(),
@@ -67,22 +79,34 @@ public final class ProgramRunner implements AutoCloseable {
           Duration.ZERO,
           index -> {
             try {
-              held.get(index).stopRenewing();
-              running.put(index, launch(held.get(index), plan, index, true));
+              waiting.get(index).ifPresent(LeaseRenewer.Lease::stop);
+              running.put(index, launch(held.get(index), plan, index, thenRelease));
             } catch (CodException e) {
-              results[index] = releaseAfter(e, held.get(index));
+              results[index] = notStarted(e, held.get(index), thenRelease);
             }
           });
       running.values().forEach(copy -> copy.await(Deadline.never()));
       running.forEach((index, copy) -> results[index] = copy.result().join());
       return List.of(results);
     } catch (RuntimeException | Error e) {
-      List<String> left = stopAll(held, running, results);
+      waiting.forEach(lease -> lease.ifPresent(LeaseRenewer.Lease::stop));
+      ProgramSupervisor.stopAll(List.copyOf(running.values()));
+      running.forEach((index, copy) -> results[index] = copy.result().join());
+      List<String> left = thenRelease ? releaseRest(held, results) : List.of();
       if (e instanceof CodException failure && !left.isEmpty()) {
         throw failure.withNote("Not released: " + String.join(" ", left)).withClaimsLeft(left);
       }
       throw e;
     }
+  }
+
+  private Optional<LeaseRenewer.Lease> renewing(ClaimHandle claim) {
+    return claim
+        .lease()
+        .map(
+            length ->
+                leases.keep(
+                    claim.id(), length, by -> claim.commands(by).renewClaim(), (id, cause) -> {}));
   }
 
   /** Has the starter of the claim's job start an sshd. */
@@ -111,22 +135,21 @@ public final class ProgramRunner implements AutoCloseable {
     }
   }
 
-  private static ClaimResult releaseAfter(CodException failure, ClaimHandle claim) {
-    ClaimResult result = ClaimResult.of(claim.id());
-    result = claim.grant().flatMap(ad -> ad.string("Name")).map(result::onSlot).orElse(result);
+  private static Outcome notStarted(CodException failure, ClaimHandle claim, boolean release) {
+    Outcome result = Outcome.of(claim.id());
+    result = claim.grant().flatMap(ad -> ad.string("Name")).map(result::withSlot).orElse(result);
     try {
-      claim.close();
+      if (release) {
+        claim.close();
+      }
       return result.withFailure(failure);
     } catch (CodException e) {
       return result.withFailure(ProgramSupervisor.joined(List.of(failure, e)));
     }
   }
 
-  /** Ends the copies that run, and releases every claim. Returns the public ids of those left. */
-  private static List<String> stopAll(
-      List<ClaimHandle> held, Map<Integer, ProgramSupervisor> running, ClaimResult[] results) {
-    ProgramSupervisor.stopAll(List.copyOf(running.values()));
-    running.forEach((index, copy) -> results[index] = copy.result().join());
+  /** Releases the claims that have no result. Returns the public ids of all that are left. */
+  private static List<String> releaseRest(List<ClaimHandle> held, Outcome[] results) {
     List<ClaimHandle> neverBegun = new ArrayList<>();
     List<String> left = new ArrayList<>();
     for (int i = 0; i < results.length; i++) {
@@ -137,7 +160,7 @@ public final class ProgramRunner implements AutoCloseable {
       }
     }
     left.addAll(BulkCommands.releaseAfterFailure(neverBegun));
-    neverBegun.forEach(ClaimHandle::stopRenewing);
+
     return left;
   }
 

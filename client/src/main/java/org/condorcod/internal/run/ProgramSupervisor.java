@@ -11,16 +11,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.condorcod.Outcome;
 import org.condorcod.Vacate;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.claim.ClaimHandle;
-import org.condorcod.internal.claim.ClaimResult;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Interrupts;
 import org.condorcod.internal.concurrent.Polling;
 import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.text.Log;
-import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one running copy to its end, in short steps on the client's shared threads. */
@@ -39,7 +39,7 @@ public final class ProgramSupervisor {
   private final ProgramLease lease;
   private final Optional<ProgramIo> io;
   private final RunThreads threads;
-  private final CompletableFuture<ClaimResult> result = new CompletableFuture<>();
+  private final CompletableFuture<Outcome> result = new CompletableFuture<>();
   private final List<CodException> failures = new ArrayList<>();
   private volatile @Nullable Vacate wantedStop;
 
@@ -73,7 +73,7 @@ public final class ProgramSupervisor {
     return this;
   }
 
-  public CompletableFuture<ClaimResult> result() {
+  public CompletableFuture<Outcome> result() {
     return result;
   }
 
@@ -301,7 +301,7 @@ public final class ProgramSupervisor {
   }
 
   private void finish() {
-    ClaimResult outcome = ClaimResult.of(claim.id()).onSlot(seen.claim().slot());
+    Outcome outcome = Outcome.of(claim.id()).withSlot(seen.claim().slot());
     try {
       lease.close();
       claim.setStarter(null);

@@ -3,7 +3,7 @@ package org.condorcod.internal.run;
 import java.time.Duration;
 import java.util.function.IntFunction;
 import java.util.function.IntSupplier;
-import org.condorcod.internal.wire.Deadline;
+import org.condorcod.internal.concurrent.Deadline;
 
 /**
  * How much of a job's stream to ask for at once. Each read takes a connection, so large ones are

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.condorcod.Program;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.text.Log;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class RunPlan {
   private static final Log LOG = Log.of(RunPlan.class);
 
-  final ProgramSpec program;
+  final Program program;
   final UploadList uploads;
   final LaunchScript script;
 
@@ -32,16 +33,16 @@ final class RunPlan {
   private long uploaded;
   private long downloaded;
 
-  RunPlan(ProgramSpec program, boolean manyCopies) {
-    ProgramSpec.Transfers transfers = program.transfers();
-    if (!transfers.isEmpty() && program.folder().rule() == ProgramSpec.Folder.Rule.IF_PRESENT) {
+  RunPlan(Program program, boolean manyCopies) {
+
+    if (hasFiles(program) && program.folderRule() == Program.FolderRule.IF_PRESENT) {
       throw new CodException(
           Reason.INVALID_ARGUMENT,
           "A program with uploads or downloads runs in its scratch folder, so it cannot also have a"
               + " working folder. Leave out one or the other.");
     }
-    Path destination = transfers.destination();
-    if (!transfers.downloads().isEmpty()
+    Path destination = program.downloadFolder();
+    if (!program.downloads().isEmpty()
         && !(Files.isDirectory(destination) && Files.isWritable(destination))) {
       throw new CodException(
           Reason.FILE_ERROR,
@@ -49,14 +50,18 @@ final class RunPlan {
     }
     this.program = program;
     this.manyCopies = manyCopies;
-    this.uploads = UploadList.of(transfers.uploads());
+    this.uploads = UploadList.of(program.uploads());
     this.script = new LaunchScript(program);
+  }
+
+  static boolean hasFiles(Program program) {
+    return !program.uploads().isEmpty() || !program.downloads().isEmpty();
   }
 
   /** Says how many copies there are, once that is known. */
   synchronized void begin(int count, RunThreads threads) {
     copies = count;
-    input = program.streams().in().map(in -> new InputFeed(in, count, threads)).orElse(null);
+    input = program.input().map(in -> new InputFeed(in, count, threads)).orElse(null);
   }
 
   synchronized Optional<InputFeed> input() {
@@ -68,7 +73,7 @@ final class RunPlan {
   }
 
   Path destinationOf(int index) {
-    Path destination = program.transfers().destination();
+    Path destination = program.downloadFolder();
     return manyCopies ? destination.resolve(Integer.toString(index)) : destination;
   }
 
@@ -81,13 +86,13 @@ final class RunPlan {
 
   synchronized void countUploaded(long bytes) {
     uploaded += bytes;
-    if (!program.transfers().uploads().isEmpty()) {
-      program.transfers().listener().uploaded(uploaded, uploads.bytes() * copies);
+    if (!program.uploads().isEmpty()) {
+      program.listener().uploaded(uploaded, uploads.bytes() * copies);
     }
   }
 
   synchronized void countDownloaded(long bytes) {
     downloaded += bytes;
-    program.transfers().listener().downloaded(downloaded);
+    program.listener().downloaded(downloaded);
   }
 }

@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.UUID;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.text.Log;
-import org.condorcod.internal.wire.Deadline;
 
 /**
  * A job's folder on a file system that both machines may have, for starters that serve no files.

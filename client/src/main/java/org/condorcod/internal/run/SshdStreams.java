@@ -10,11 +10,11 @@ import java.util.List;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.claim.ClaimHandle;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Polling;
 import org.condorcod.internal.helper.HelperJobs;
 import org.condorcod.internal.helper.HelperSite;
 import org.condorcod.internal.starter.StarterClient;
-import org.condorcod.internal.wire.Deadline;
 
 /** An sshd that a job's starter has started, and the streams to it. */
 public record SshdStreams(StarterClient.Sshd started, InputStream input, OutputStream output) {

@@ -3,12 +3,12 @@ package org.condorcod.internal.run;
 import java.util.ArrayList;
 import java.util.List;
 import org.condorcod.Job;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.helper.HelperJobs;
 import org.condorcod.internal.helper.HelperSite;
 import org.condorcod.internal.helper.Script;
 import org.condorcod.internal.starter.Announcement;
 import org.condorcod.internal.starter.StarterClient;
-import org.condorcod.internal.wire.Deadline;
 
 /** Reads a job's folder through its starter, and writes to it by helper jobs. */
 record StarterChannel(StarterClient starter, Announcement job, HelperJobs helpers, HelperSite site)

@@ -5,7 +5,7 @@ import java.util.Deque;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
-import org.condorcod.internal.wire.Deadline;
+import org.condorcod.internal.concurrent.Deadline;
 
 /** What {@code run-job.sh} has reported so far in its file {@code status}, one event a line. */
 public final class StatusLog {

@@ -5,7 +5,7 @@ import java.util.Deque;
 import java.util.concurrent.TimeUnit;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
-import org.condorcod.internal.wire.Deadline;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.wire.Failures;
 
 /**

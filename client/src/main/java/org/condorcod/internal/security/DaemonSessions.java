@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.condorcod.error.CodException;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.wire.Command;
-import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** What concurrent calls to one daemon share: its sessions, one handshake, and a call limit. */

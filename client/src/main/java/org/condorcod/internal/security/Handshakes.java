@@ -3,11 +3,11 @@ package org.condorcod.internal.security;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Cipher;
 import org.condorcod.internal.wire.Command;
-import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** The connections that one call may make to one daemon. None of them carries the request. */

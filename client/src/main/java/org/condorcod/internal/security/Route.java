@@ -1,8 +1,8 @@
 package org.condorcod.internal.security;
 
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.wire.Channel;
-import org.condorcod.internal.wire.Deadline;
 
 /** A way to reach daemons. */
 interface Route {

@@ -4,6 +4,7 @@ import org.condorcod.Job;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.text.UserNames;
 
 /** Completes a job's ad with the user that the job is to run as. */
 public final class ActivationAd {

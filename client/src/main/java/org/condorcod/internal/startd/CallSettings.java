@@ -1,7 +1,7 @@
 package org.condorcod.internal.startd;
 
 import java.time.Duration;
-import org.condorcod.internal.wire.Deadline;
+import org.condorcod.internal.concurrent.Deadline;
 
 /**
  * The settings that apply to each call of a client.

@@ -5,14 +5,15 @@ import java.util.List;
 import java.util.Optional;
 import org.condorcod.ClaimKind;
 import org.condorcod.ClaimState;
+import org.condorcod.Target;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.locate.SlotQuery;
-import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** Finds one claim's startd, and the claim in its ads, from as much of the id as the user has. */
@@ -26,7 +27,7 @@ public final class ClaimLocator {
           + ClaimSnapshot.JOB_CONTROL_ATTRIBUTE;
 
   private final StartdDirectory startds;
-  private final @Nullable TargetSpec target;
+  private final @Nullable Target target;
   private final long created = System.nanoTime();
   private volatile ClaimId id;
   private volatile @Nullable StartdClient startd;
@@ -34,7 +35,7 @@ public final class ClaimLocator {
   private volatile boolean untouched;
   private volatile boolean startdControlsJobs;
 
-  public ClaimLocator(StartdDirectory startds, ClaimId id, @Nullable TargetSpec target) {
+  public ClaimLocator(StartdDirectory startds, ClaimId id, @Nullable Target target) {
     this.startds = startds;
     this.id = id;
     this.target = target;
@@ -42,7 +43,7 @@ public final class ClaimLocator {
 
   /** For a COD claim whose id comes from that startd itself. */
   public static ClaimLocator at(StartdDirectory startds, DaemonAddress startd, ClaimId id) {
-    ClaimLocator locator = new ClaimLocator(startds, id, TargetSpec.at(startd));
+    ClaimLocator locator = new ClaimLocator(startds, id, Target.address(startd));
     locator.startd = locator.reach(startd);
     locator.kind = ClaimKind.COD;
     return locator;

@@ -6,8 +6,8 @@ import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.locate.SlotQuery;
-import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** Says why a startd does not have a claim, as far as its ads tell. */

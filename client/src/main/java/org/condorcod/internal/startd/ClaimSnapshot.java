@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringTokenizer;
+import org.condorcod.ClaimInfo;
 import org.condorcod.ClaimKind;
 import org.condorcod.ClaimState;
 import org.condorcod.classad.ClassAd;
@@ -15,6 +16,7 @@ import org.condorcod.error.CodException;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.text.Log;
+import org.condorcod.internal.text.UserNames;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param standIns the claims of the stand-in jobs that keep this job's slot for it
  */
 public record ClaimSnapshot(
-    ClaimStatus claim,
+    ClaimInfo claim,
     ClaimState startdState,
     ClaimKind kind,
     String label,
@@ -70,7 +72,7 @@ public record ClaimSnapshot(
   /** Each COD claim that the ad describes. */
   public static List<ClaimSnapshot> allOn(ClassAd slot, DaemonAddress startd) {
     List<ClaimSnapshot> claims = new ArrayList<>();
-    Map<String, List<ClaimStatus>> runningHelpers = new HashMap<>();
+    Map<String, List<ClaimInfo>> runningHelpers = new HashMap<>();
     for (String name : codNames(slot)) {
       ClaimSnapshot seen = ofCod(name, slot, startd);
       if (seen != null) {
@@ -88,16 +90,33 @@ public record ClaimSnapshot(
   }
 
   /** A job that the startd shows as Suspended is running if its owner has a stand-in for it. */
-  private ClaimSnapshot withStandIns(List<ClaimStatus> candidates) {
-    ClaimStatus resumed = claim;
+  private ClaimSnapshot withStandIns(List<ClaimInfo> candidates) {
+    ClaimInfo resumed = claim;
     List<ClaimId> ids = new ArrayList<>();
-    for (ClaimStatus standIn : candidates) {
+    for (ClaimInfo standIn : candidates) {
       if (startdState == ClaimState.SUSPENDED && standIn.owner().equals(claim.owner())) {
-        resumed = claim.runningLike(standIn);
+        resumed = runningLike(standIn);
         ids.add(standIn.id());
       }
     }
     return ids.isEmpty() ? this : new ClaimSnapshot(resumed, startdState, kind, label, ids, slot);
+  }
+
+  /** This claim, running since the other one started. */
+  private ClaimInfo runningLike(ClaimInfo other) {
+    ClaimInfo running =
+        ClaimInfo.of(
+                claim.id(),
+                claim.slot(),
+                claim.owner(),
+                ClaimState.RUNNING,
+                other.since(),
+                other.age())
+            .withStartd(claim.startd());
+    return claim
+        .jobId()
+        .map(job -> running.withJob(job, claim.jobKeyword().orElse(null)))
+        .orElse(running);
   }
 
   /** The COD claim of that name, if the ad describes it. It does not look for stand-ins. */
@@ -113,21 +132,21 @@ public record ClaimSnapshot(
       LOG.warn("Skipping claim " + name + " of " + startd + ": " + e.getMessage());
       return null;
     }
-    ClaimState shown = ClaimStatus.stateNamed(slot.string(name + "_ClaimState").orElse(""));
+    ClaimState shown = stateNamed(slot.string(name + "_ClaimState").orElse(""));
     Instant since = time(slot, name + "_EnteredCurrentState");
-    Optional<ClaimStatus.ActiveJob> job =
-        slot.string(name + "_JobId")
-            .map(jobId -> new ClaimStatus.ActiveJob(jobId, slot.string(name + "_JobKeyword")));
+    Optional<String> job = slot.string(name + "_JobId");
     var claim =
-        new ClaimStatus(
-            id,
-            startd,
-            slot.string("Name").orElse(""),
-            UserNames.withoutDomain(slot.string(name + "_RemoteUser").orElse("")),
-            shown == ClaimState.IDLE && job.isPresent() ? ClaimState.RUNNING : shown,
-            since,
-            age(slot, since),
-            job);
+        ClaimInfo.of(
+                id,
+                slot.string("Name").orElse(""),
+                UserNames.withoutDomain(slot.string(name + "_RemoteUser").orElse("")),
+                shown == ClaimState.IDLE && job.isPresent() ? ClaimState.RUNNING : shown,
+                since,
+                age(slot, since))
+            .withStartd(startd);
+    if (job.isPresent()) {
+      claim = claim.withJob(job.get(), slot.string(name + "_JobKeyword").orElse(null));
+    }
     String label = slot.string(name + "_" + ClaimLabel.ATTRIBUTE).orElse("");
     return new ClaimSnapshot(claim, shown, ClaimKind.COD, label, List.of(), slot);
   }
@@ -136,20 +155,32 @@ public record ClaimSnapshot(
   static ClaimSnapshot ofBatch(ClaimId id, ClassAd slot, DaemonAddress startd) {
     String activity = slot.string("Activity").orElse("");
     boolean busy = activity.equals("Busy") || activity.equals("Retiring");
-    ClaimState state = busy ? ClaimState.RUNNING : ClaimStatus.stateNamed(activity);
+    ClaimState state = busy ? ClaimState.RUNNING : stateNamed(activity);
     Instant since = time(slot, "EnteredCurrentActivity");
-    var job = new ClaimStatus.ActiveJob(slot.string("JobId").orElse("?"), Optional.empty());
+
     var claim =
-        new ClaimStatus(
-            id,
-            startd,
-            slot.string("Name").orElse(""),
-            UserNames.withoutDomain(slot.string("RemoteUser").orElse("")),
-            state,
-            since,
-            age(slot, since),
-            state == ClaimState.IDLE ? Optional.empty() : Optional.of(job));
+        ClaimInfo.of(
+                id,
+                slot.string("Name").orElse(""),
+                UserNames.withoutDomain(slot.string("RemoteUser").orElse("")),
+                state,
+                since,
+                age(slot, since))
+            .withStartd(startd);
+    if (state != ClaimState.IDLE) {
+      claim = claim.withJob(slot.string("JobId").orElse("?"), null);
+    }
     return new ClaimSnapshot(claim, state, ClaimKind.BATCH, "", List.of(), slot);
+  }
+
+  /** The state that HTCondor spells this way. */
+  private static ClaimState stateNamed(String text) {
+    for (ClaimState state : ClaimState.values()) {
+      if (state.toString().equalsIgnoreCase(text)) {
+        return state;
+      }
+    }
+    return ClaimState.UNKNOWN;
   }
 
   private static Duration age(ClassAd slot, Instant since) {
@@ -166,6 +197,11 @@ public record ClaimSnapshot(
   /** The true state of the job. */
   public ClaimState state() {
     return claim.state();
+  }
+
+  /** Whether the job has been told to end, and has not ended yet. */
+  public boolean isEnding() {
+    return state() == ClaimState.VACATING || state() == ClaimState.KILLING;
   }
 
   /** Whether a plain resume has made the startd call this claim Idle while its job lives. */

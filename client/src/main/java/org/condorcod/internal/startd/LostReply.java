@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.function.Function;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Interrupts;
-import org.condorcod.internal.wire.Deadline;
 
 /**
  * A command that was sent and not answered. Its outcome is found by a status query, never by

@@ -2,17 +2,19 @@ package org.condorcod.internal.startd;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.condorcod.Target;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.locate.Collectors;
 import org.condorcod.internal.locate.Located;
 import org.condorcod.internal.locate.Locator;
 import org.condorcod.internal.locate.PortSearch;
 import org.condorcod.internal.security.Connector;
-import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the startds that a target or a claim id stands for, and gives a client for each. */
@@ -37,7 +39,7 @@ public final class StartdDirectory {
     return new StartdClient(connector, startd, id.session().isPresent() ? id : null);
   }
 
-  public Collectors collectors(TargetSpec target) {
+  public Collectors collectors(Target target) {
     return locator.collectors(target.collectors());
   }
 
@@ -47,43 +49,47 @@ public final class StartdDirectory {
   }
 
   /** Decides whether the nearest target is this machine or the pool. Others stay as they are. */
-  public TargetSpec resolve(TargetSpec target, Deadline deadline) {
-    if (target.kind() != TargetSpec.Kind.NEAREST) {
+  public Target resolve(Target target, Deadline deadline) {
+    if (!target.isNearest()) {
       return target;
     }
+    Target resolved;
     try {
       locator.local(target.collectors(), deadline);
-      return new TargetSpec(TargetSpec.Kind.LOCAL, "", target.collectors());
+      resolved = Target.local();
     } catch (CodException e) {
       if (e.reason() != Reason.DAEMON_NOT_FOUND || collectors(target).isEmpty()) {
         throw e;
       }
-      return new TargetSpec(TargetSpec.Kind.POOL, "", target.collectors());
+      resolved = Target.pool();
     }
+    return target.collectors().map(resolved::inPool).orElse(resolved);
   }
 
   /** The startds of a resolved target that is not a pool: at least one, all on one machine. */
-  public List<Located> locate(TargetSpec target, @Nullable ClaimId id, Deadline deadline) {
-    String text = target.text();
-    if (target.kind() == TargetSpec.Kind.LOCAL) {
+  public List<Located> locate(Target target, @Nullable ClaimId id, Deadline deadline) {
+    Optional<String> name = target.startdName();
+    if (name.isPresent() && name.get().indexOf(':') < 0) {
+      return locator.named(name.get(), target.collectors(), deadline);
+    }
+    Optional<DaemonAddress> address = name.map(DaemonAddress::parse).or(target::startdAddress);
+    if (address.isEmpty()) {
       return locator.local(target.collectors(), deadline);
     }
-    if (target.kind() == TargetSpec.Kind.NAME && text.indexOf(':') < 0) {
-      return locator.named(text, target.collectors(), deadline);
-    }
+
     List<Located> located = new ArrayList<>();
-    for (DaemonAddress startd : ports.startdsAt(DaemonAddress.parse(text), id, deadline)) {
+    for (DaemonAddress startd : ports.startdsAt(address.get(), id, deadline)) {
       located.add(Located.at(startd));
     }
     return located;
   }
 
   /** The startds that may hold the claim: within the target, or else at the id's own address. */
-  List<DaemonAddress> candidatesFor(ClaimId id, @Nullable TargetSpec target, Deadline deadline) {
+  List<DaemonAddress> candidatesFor(ClaimId id, @Nullable Target target, Deadline deadline) {
     if (target == null) {
       return ports.startdsOf(id, deadline);
     }
-    TargetSpec where = resolve(target, deadline);
+    Target where = resolve(target, deadline);
     if (!where.isPool()) {
       return locate(where, id, deadline).stream().map(Located::address).toList();
     }

@@ -10,10 +10,10 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.concurrent.BoundedCache;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.StartdClient;
-import org.condorcod.internal.wire.Deadline;
 import org.condorcod.internal.wire.Routes;
 import org.jspecify.annotations.Nullable;
 

@@ -14,12 +14,12 @@ import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.security.Connection;
 import org.condorcod.internal.security.Connector;
 import org.condorcod.internal.startd.StartdClient;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
-import org.condorcod.internal.wire.Deadline;
 
 /** The commands that a starter serves to its job's owner (starter.cpp). */
 public record StarterClient(Connector connector, DaemonAddress address) {

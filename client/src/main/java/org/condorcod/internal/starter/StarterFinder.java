@@ -12,11 +12,11 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.concurrent.BoundedCache;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Polling;
 import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.StartdClient;
 import org.condorcod.internal.text.Log;
-import org.condorcod.internal.wire.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,4 +1,4 @@
-package org.condorcod.internal.startd;
+package org.condorcod.internal.text;
 
 /** User names as HTCondor writes them: {@code name} or {@code name@domain}. */
 public final class UserNames {

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.text.Limits;
 import org.jspecify.annotations.Nullable;
 

@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.condorcod.internal.concurrent.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -14,6 +14,7 @@ import java.util.Set;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.text.Log;
 import org.jspecify.annotations.Nullable;
 

@@ -3,6 +3,7 @@ package org.condorcod.internal.wire;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.text.Limits;
 
 /** Reads incoming messages a frame at a time, so that a message of any size needs little memory. */

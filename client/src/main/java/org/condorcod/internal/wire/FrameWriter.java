@@ -1,6 +1,7 @@
 package org.condorcod.internal.wire;
 
 import java.util.Arrays;
+import org.condorcod.internal.concurrent.Deadline;
 
 /** Cuts outgoing messages into frames, and sends as many frames as it may in one write. */
 final class FrameWriter {

@@ -11,6 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.condorcod.internal.concurrent.Deadline;
 
 /** Name look-ups that obey a deadline. The JDK's own cannot even be interrupted. */
 final class Resolver {

@@ -21,6 +21,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.Log;

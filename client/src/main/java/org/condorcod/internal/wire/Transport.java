@@ -2,6 +2,7 @@ package org.condorcod.internal.wire;
 
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import org.condorcod.internal.concurrent.Deadline;
 
 /**
  * The bytes under a {@link Channel}. Failures are {@code CodException}s with the reason {@code

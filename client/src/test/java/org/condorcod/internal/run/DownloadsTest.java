@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.condorcod.Program;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.junit.jupiter.api.BeforeEach;
@@ -104,7 +105,8 @@ class DownloadsTest {
   @ParameterizedTest
   @ValueSource(strings = {"", "/etc/passwd", "..", "a/../../b"})
   void refusesToAskForAPathOutside(String path) {
-    assertThat(assertThrows(CodException.class, () -> Downloads.normalize(path)).reason())
+    assertThat(
+            assertThrows(CodException.class, () -> Program.of("true").downloading(path)).reason())
         .isEqualTo(Reason.INVALID_ARGUMENT);
   }
 }

@@ -12,9 +12,9 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.wire.Command;
-import org.condorcod.internal.wire.Deadline;
 import org.condorcod.internal.wire.RandomBytes;
 
 /** The least of COD that it takes to try a {@link Connector}. */

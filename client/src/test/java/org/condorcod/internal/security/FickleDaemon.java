@@ -15,9 +15,9 @@ import java.util.function.Consumer;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
-import org.condorcod.internal.wire.Deadline;
 import org.condorcod.testing.Await;
 
 /** A daemon that lets anyone in by CLAIMTOBE, with no key, and misbehaves where a test says. */

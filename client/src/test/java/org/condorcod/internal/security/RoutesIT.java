@@ -25,7 +25,7 @@ import org.condorcod.Target;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
-import org.condorcod.internal.wire.Deadline;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;

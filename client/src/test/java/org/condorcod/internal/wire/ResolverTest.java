@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.Map;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
 import org.condorcod.testing.Await;
 import org.junit.jupiter.api.Test;

@@ -17,6 +17,7 @@ import java.util.concurrent.FutureTask;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
 import org.condorcod.testing.Await;
 import org.junit.jupiter.api.Test;

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntSupplier;
+import org.condorcod.internal.concurrent.Deadline;
 
 /**
  * A transport with no network: it plays given bytes in reads of given sizes, and records writes.

@@ -3,12 +3,15 @@ package org.condorcod.cli.internal.run;
 import static org.condorcod.cli.internal.options.RequestOptions.AT_LEAST;
 import static org.condorcod.cli.internal.options.RequestOptions.COUNT;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.condorcod.Claim;
 import org.condorcod.ClaimRequest;
 import org.condorcod.CodClient;
 import org.condorcod.Outcome;
 import org.condorcod.Program;
+import org.condorcod.RunningProgram;
 import org.condorcod.Spread;
 import org.condorcod.Target;
 import org.condorcod.cli.internal.args.CommandFailure;
@@ -23,6 +26,7 @@ import org.condorcod.cli.internal.options.RequestOptions;
 import org.condorcod.cli.internal.options.TargetOptions;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.id.ClaimId;
 import org.condorcod.stub.StubStartd;
 
 /** {@code run}. */
@@ -66,7 +70,7 @@ public final class RunCommand implements Subcommand {
       Program program = ProgramOptions.program(call, progress);
       outcomes =
           IdOptions.isGiven(call)
-              ? HeldClaims.run(call, program, progress)
+              ? onHeldClaims(call, program)
               : onNewClaims(call, program, progress);
     } catch (CodException e) {
       throw CommandFailure.of(RunReport.inPlainWords(call, e));
@@ -83,6 +87,22 @@ public final class RunCommand implements Subcommand {
     }
     if (call.has(ProgramOptions.STDIN) && IdOptions.readsStdin(call)) {
       throw CommandFailure.usage("The id and the job's input cannot both come from stdin");
+    }
+  }
+
+  private static List<Outcome> onHeldClaims(Invocation call, Program program) {
+    List<ClaimId> ids = IdOptions.ids(call);
+    Optional<Duration> lease = call.duration(RequestOptions.LEASE);
+    try (CodClient cod = IdOptions.client(call)) {
+      List<Claim> claims = IdOptions.claims(call, cod, ids);
+      lease.ifPresent(length -> claims.forEach(claim -> claim.withLease(length)));
+      if (claims.size() > 1) {
+        return cod.run(claims, program);
+      }
+      // With one id, a failed start is the command's own failure, as for the other commands.
+      try (RunningProgram running = claims.get(0).start(program)) {
+        return List.of(running.waitFor());
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 package org.condorcod.internal.security.auth;
 
 import java.util.Optional;
+import org.condorcod.Outcome;
 import org.condorcod.internal.wire.Channel;
 
 /** ANONYMOUS: the daemon lets us in without a name (condor_auth_anonymous.cpp). */

@@ -3,9 +3,9 @@ package org.condorcod.internal.security.auth;
 import java.util.Optional;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
-import org.condorcod.internal.wire.Deadline;
 
 /**
  * The client's side of one authentication method. An instance serves many threads at once, and is

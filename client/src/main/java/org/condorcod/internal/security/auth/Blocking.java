@@ -7,7 +7,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.condorcod.internal.wire.Deadline;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.wire.Failures;
 
 /** Puts a deadline on work that has none of its own, such as a name look-up or a Unix socket. */

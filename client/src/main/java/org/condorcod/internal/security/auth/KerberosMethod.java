@@ -6,13 +6,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.condorcod.Outcome;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.security.kerberos.ApRequest;
 import org.condorcod.internal.security.kerberos.KerberosClient;
 import org.condorcod.internal.security.kerberos.KerberosException;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Channel;
-import org.condorcod.internal.wire.Deadline;
 import org.condorcod.internal.wire.Failures;
 import org.condorcod.internal.wire.RandomBytes;
 

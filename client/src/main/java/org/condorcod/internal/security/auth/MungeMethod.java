@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.InvalidPathException;
+import org.condorcod.Outcome;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.wire.Channel;

@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import org.condorcod.Outcome;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.security.token.KeyFile;
 import org.condorcod.internal.security.token.TokenKeys;

@@ -1,6 +1,7 @@
 package org.condorcod.internal.security.auth;
 
 import java.util.Optional;
+import org.condorcod.Outcome;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.security.ssl.SslExchange;
 import org.condorcod.internal.security.ssl.SslFailure;

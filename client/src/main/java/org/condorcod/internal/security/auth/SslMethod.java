@@ -1,5 +1,6 @@
 package org.condorcod.internal.security.auth;
 
+import org.condorcod.Outcome;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.security.ssl.SslExchange;
 import org.condorcod.internal.security.ssl.SslFailure;

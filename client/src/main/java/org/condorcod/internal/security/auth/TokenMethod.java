@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringTokenizer;
+import org.condorcod.Outcome;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.security.token.SigningKeys;
 import org.condorcod.internal.security.token.Token;

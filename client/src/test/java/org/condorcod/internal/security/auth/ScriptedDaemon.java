@@ -11,10 +11,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.security.Cod;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
-import org.condorcod.internal.wire.Deadline;
 
 /** Runs one method against a daemon that the test plays. */
 final class ScriptedDaemon {

@@ -8,9 +8,9 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Cipher;
-import org.condorcod.internal.wire.Deadline;
 
 /**
  * Sends files as HTCondor does (reli_sock.cpp). A message gives the size. Under AES each chunk is
