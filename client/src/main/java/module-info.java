@@ -15,6 +15,8 @@ module org.condorcod {
   exports org.condorcod.id;
   exports org.condorcod.internal.concurrent to
       org.condorcod.stub;
+  exports org.condorcod.internal.dispatch to
+      org.condorcod.stub;
   exports org.condorcod.internal.expr to
       org.condorcod.stub;
   exports org.condorcod.internal.security to

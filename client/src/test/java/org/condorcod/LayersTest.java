@@ -25,6 +25,7 @@ class LayersTest {
           "internal.config",
           "internal.wire",
           "internal.security",
+          "internal.dispatch",
           "internal.locate",
           "internal.job",
           LEAVES,

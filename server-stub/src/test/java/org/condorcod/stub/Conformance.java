@@ -17,7 +17,7 @@ import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
-import org.condorcod.internal.security.Connection;
+import org.condorcod.internal.dispatch.Connection;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;

@@ -12,7 +12,7 @@ import java.util.List;
 import org.condorcod.Job;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.id.DaemonAddress;
-import org.condorcod.internal.security.Connection;
+import org.condorcod.internal.dispatch.Connection;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 

@@ -14,7 +14,7 @@ import org.condorcod.Target;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
-import org.condorcod.internal.security.Connection;
+import org.condorcod.internal.dispatch.Connection;
 import org.condorcod.stub.Fault.Phase;
 import org.condorcod.testing.Await;
 import org.junit.jupiter.api.AutoClose;

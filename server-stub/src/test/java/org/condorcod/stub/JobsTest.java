@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.condorcod.Job;
 import org.condorcod.classad.Expr;
-import org.condorcod.internal.security.Connection;
+import org.condorcod.internal.dispatch.Connection;
 import org.condorcod.testing.Await;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;

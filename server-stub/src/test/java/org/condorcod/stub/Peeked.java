@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import org.condorcod.classad.ClassAd;
-import org.condorcod.internal.security.Connection;
+import org.condorcod.internal.dispatch.Connection;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 

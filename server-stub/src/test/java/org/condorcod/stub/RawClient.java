@@ -12,8 +12,8 @@ import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
-import org.condorcod.internal.security.Connection;
-import org.condorcod.internal.security.Connector;
+import org.condorcod.internal.dispatch.Connection;
+import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.testing.Await;
 

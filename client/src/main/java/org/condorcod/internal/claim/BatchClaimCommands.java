@@ -9,7 +9,7 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Polling;
-import org.condorcod.internal.security.Connection;
+import org.condorcod.internal.dispatch.Connection;
 import org.condorcod.internal.startd.CaCommand;
 import org.condorcod.internal.startd.ClaimLocator;
 import org.condorcod.internal.startd.ClaimSnapshot;

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.concurrent.Deadline;
-import org.condorcod.internal.security.Connection;
+import org.condorcod.internal.dispatch.Connection;
 import org.condorcod.internal.startd.ClaimLocator;
 import org.condorcod.internal.startd.StartdClient;
 import org.condorcod.internal.text.Limits;

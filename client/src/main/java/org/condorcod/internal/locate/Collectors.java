@@ -9,7 +9,7 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.concurrent.Deadline;
-import org.condorcod.internal.security.Connector;
+import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.internal.text.Log;
 
 /** The collectors of one pool, asked in turn until one answers. */

@@ -10,7 +10,7 @@ import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
-import org.condorcod.internal.security.Connector;
+import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.text.TextFile;

@@ -15,7 +15,7 @@ import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.concurrent.Deadline;
-import org.condorcod.internal.security.Connector;
+import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.internal.text.Log;
 import org.jspecify.annotations.Nullable;
 

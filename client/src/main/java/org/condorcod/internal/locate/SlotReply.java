@@ -6,8 +6,8 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.concurrent.Deadline;
-import org.condorcod.internal.security.Connection;
-import org.condorcod.internal.security.Connector;
+import org.condorcod.internal.dispatch.Connection;
+import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 

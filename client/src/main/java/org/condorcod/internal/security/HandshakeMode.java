@@ -36,13 +36,6 @@ enum HandshakeMode {
     channel.endMessage();
   }
 
-  /** Reads a message that is one ad, as all the daemon's answers are. */
-  static ClassAd readAnswer(Channel channel) {
-    ClassAd answer = channel.getAd();
-    channel.finishMessage();
-    return answer;
-  }
-
   /** The items of an attribute that is a list in a string. */
   static List<String> items(ClassAd answer, String name) {
     List<String> items = new ArrayList<>();

@@ -2,7 +2,9 @@ package org.condorcod.internal.security;
 
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.id.SessionInfo;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.wire.Channel;
@@ -11,7 +13,7 @@ import org.condorcod.internal.wire.Command;
 import org.jspecify.annotations.Nullable;
 
 /** The connections that one call may make to one daemon. None of them carries the request. */
-final class Handshakes {
+public final class Handshakes {
   private final Policy policy;
   private final Route route;
   private final DaemonAddress to;
@@ -19,7 +21,8 @@ final class Handshakes {
   private final Deadline deadline;
   private final Resumption resumption;
 
-  Handshakes(Policy policy, Route route, DaemonAddress to, Command command, Deadline deadline) {
+  public Handshakes(
+      Policy policy, Route route, DaemonAddress to, Command command, Deadline deadline) {
     this.policy = policy;
     this.route = route;
     this.to = to;
@@ -28,11 +31,22 @@ final class Handshakes {
     this.resumption = new Resumption(command, policy.random());
   }
 
-  Channel open() {
+  public Channel open() {
     return route.open(to, deadline);
   }
 
-  /** Makes a new session, trying the given method first if the daemon accepts it. */
+  /** Makes a new session for the command, trying that method first if the daemon accepts it. */
+  public Link negotiate(@Nullable Method tryFirst) {
+    return negotiate(HandshakeMode.RUN, tryFirst);
+  }
+
+  /** As {@link #negotiate(Method)}, but the daemon runs no command, and the channel is closed. */
+  public Link check(@Nullable Method tryFirst) {
+    Link link = negotiate(HandshakeMode.CHECK, tryFirst);
+    link.channel().close();
+    return link;
+  }
+
   Link negotiate(HandshakeMode mode, @Nullable Method tryFirst) {
     Offer offer = policy.offer(command);
     try {
@@ -60,7 +74,7 @@ final class Handshakes {
         return link;
       }
     } catch (CodException e) {
-      throw HangUpDiagnosis.isSilent(channel, e) ? explain(offer, e) : e;
+      throw channel.isSilentHangUp(e) ? explain(offer, e) : e;
     } finally {
       if (link == null) {
         channel.close();
@@ -70,15 +84,38 @@ final class Handshakes {
   }
 
   /** Finds out why the daemon hung up with no reply. */
-  CodException explain(CodException symptom) {
-    return explain(policy.offer(command), symptom);
-  }
-
   private CodException explain(Offer offer, CodException symptom) {
     return new HangUpDiagnosis(policy, route, to, deadline).explain(offer, symptom);
   }
 
+  /** Resumes the session that a claim id defines. A stale one is {@code CLAIM_NOT_FOUND}. */
+  public Link resume(ClaimId id, SessionInfo info) {
+    Session session = ClaimSession.of(id, info, policy);
+    Link link = null;
+    try {
+      if (session.confirmable()) {
+        link = resume(open(), session);
+      } else if (knows(session, deadline)) {
+        link = new Link(open(), session);
+        resumeUnconfirmed(link);
+      }
+    } catch (CodException e) {
+      throw isHangUp(e) ? explain(policy.offer(command), e) : e;
+    }
+    if (link == null) {
+      CodException stale = ClaimSession.stale(id);
+      // A hang-up, which is all that an old startd says, may also mean that it is not there.
+      CodException other = session.confirmable() ? stale : explain(policy.offer(command), stale);
+      throw other.reason() == Reason.SECURITY_MISMATCH ? stale : other;
+    }
+    return link;
+  }
+
   /** Resumes the session on that channel; null, and the channel closed, if it is unknown there. */
+  public @Nullable Link resume(Channel channel, Session session) {
+    return resume(channel, session, HandshakeMode.RUN);
+  }
+
   @Nullable Link resume(Channel channel, Session session, HandshakeMode mode) {
     Link link = null;
     try {
@@ -94,22 +131,22 @@ final class Handshakes {
   }
 
   /** Resumes the session with no round trip. A daemon that does not know it hangs up. */
-  void resumeUnconfirmed(Link link) {
+  public void resumeUnconfirmed(Link link) {
     resumption.unconfirmed(link.channel(), link.session(), HandshakeMode.RUN);
   }
 
   /** Whether the daemon knows the session, asked on a connection of its own. */
-  boolean knows(Session session, Deadline within) {
+  public boolean knows(Session session, Deadline within) {
     try (Channel channel = route.open(to, within)) {
       if (session.confirmable()) {
         return resumption.confirmed(channel, session, HandshakeMode.CHECK);
       }
       resumption.unconfirmed(channel, session, HandshakeMode.QUERY);
       try {
-        HandshakeMode.readAnswer(channel);
+        channel.getAdMessage();
         return true;
       } catch (CodException e) {
-        if (HangUpDiagnosis.isSilent(channel, e)) {
+        if (channel.isSilentHangUp(e)) {
           return false;
         }
         throw e;
@@ -117,7 +154,7 @@ final class Handshakes {
     }
   }
 
-  static boolean isHangUp(CodException e) {
+  private static boolean isHangUp(CodException e) {
     return e.reason() == Reason.CONNECTION_LOST;
   }
 }

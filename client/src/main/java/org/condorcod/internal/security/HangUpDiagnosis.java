@@ -71,17 +71,12 @@ final class HangUpDiagnosis {
         return Optional.of(
             new Negotiation(policy, daemon, channel, offer).propose(HandshakeMode.CHECK));
       } catch (CodException e) {
-        if (isSilent(channel, e)) {
+        if (channel.isSilentHangUp(e)) {
           return Optional.empty();
         }
         throw e;
       }
     }
-  }
-
-  /** Whether the peer hung up before it had said anything. */
-  static boolean isSilent(Channel channel, CodException failure) {
-    return failure.reason() == Reason.CONNECTION_LOST && channel.bytesReceived() == 0;
   }
 
   static CodException notServed(DaemonAddress to, Command command) {

@@ -3,4 +3,4 @@ package org.condorcod.internal.security;
 import org.condorcod.internal.wire.Channel;
 
 /** A connection whose handshake is over. */
-record Link(Channel channel, Session session) {}
+public record Link(Channel channel, Session session) {}

@@ -59,7 +59,7 @@ final class Negotiation {
             .set("SessionDuration", Long.toString(seconds))
             .set("SessionLease", seconds)
             .set("ECDHPublicKey", keyExchange.publicKey()));
-    Answer answer = new Answer(HandshakeMode.readAnswer(channel));
+    Answer answer = new Answer(channel.getAdMessage());
     LOG.debug(() -> "The daemon answers: " + answer);
     return answer;
   }
@@ -90,7 +90,7 @@ final class Negotiation {
       LOG.debug(() -> "Agreed on a key: " + protection);
     }
     String method = success == null ? "" : success.method().name();
-    ClassAd verdict = HandshakeMode.readAnswer(channel);
+    ClassAd verdict = channel.getAdMessage();
     String user = verdict.string("User").orElse("");
     String code = verdict.string("ReturnCode").orElse("AUTHORIZED");
     LOG.debug(() -> "The daemon knows us as " + user + ": " + code);

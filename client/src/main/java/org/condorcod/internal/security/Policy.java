@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * HTCondor's tools, {@code SEC_READ_} and {@code SEC_WRITE_} settings do not count: they are for a
  * daemon's incoming commands. Thread-safe.
  */
-final class Policy {
+public final class Policy {
   /** HTCondor's tools ask for a minute, as their sessions end with them. Ours are reused. */
   static final Duration DEFAULT_SESSION = Duration.ofMinutes(10);
 
@@ -34,7 +34,7 @@ final class Policy {
   private final AllowedMethods methods;
   private final List<Cipher> ciphers = new ArrayList<>();
 
-  Policy(Config config, @Nullable String onlyTokens, RandomBytes random) {
+  public Policy(Config config, @Nullable String onlyTokens, RandomBytes random) {
     this.config = config;
     this.random = random;
     encryption = level("ENCRYPTION");

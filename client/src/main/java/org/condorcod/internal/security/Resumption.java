@@ -27,7 +27,7 @@ final class Resumption {
    */
   boolean confirmed(Channel channel, Session session, HandshakeMode mode) {
     write(channel, session, mode, true);
-    String code = HandshakeMode.readAnswer(channel).string("ReturnCode").orElse("AUTHORIZED");
+    String code = channel.getAdMessage().string("ReturnCode").orElse("AUTHORIZED");
     LOG.debug(() -> "The daemon answers: " + code);
     if (code.equals("SID_NOT_FOUND")) {
       return false;

@@ -5,7 +5,7 @@ import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.wire.Channel;
 
 /** A way to reach daemons. */
-interface Route {
+public interface Route {
   /** A new connection to that daemon, ready for the handshake. */
   Channel open(DaemonAddress to, Deadline deadline);
 }

@@ -11,7 +11,7 @@ import org.condorcod.internal.wire.RandomBytes;
 import org.jspecify.annotations.Nullable;
 
 /** A security session: what it takes to skip authentication on a later connection. */
-final class Session {
+public final class Session {
   private final String id;
   private final @Nullable Protection protection;
   private final Peer peer;
@@ -45,7 +45,7 @@ final class Session {
                 protection.integrity());
   }
 
-  String id() {
+  public String id() {
     return id;
   }
 
@@ -53,11 +53,11 @@ final class Session {
     return protection;
   }
 
-  Peer peer() {
+  public Peer peer() {
     return peer;
   }
 
-  Set<Command> commands() {
+  public Set<Command> commands() {
     return commands;
   }
 
@@ -66,16 +66,16 @@ final class Session {
     return expiresAtMillis;
   }
 
-  boolean expired() {
+  public boolean expired() {
     return System.currentTimeMillis() >= expiresAtMillis;
   }
 
-  boolean serves(Command command) {
+  public boolean serves(Command command) {
     return commands.contains(command) && !expired();
   }
 
   /** Whether the daemon will say if it knows the session. Before 9.9 it can only hang up. */
-  boolean confirmable() {
+  public boolean confirmable() {
     return DaemonVersion.parse(peer.version()).isAtLeast(9, 9);
   }
 
@@ -92,11 +92,11 @@ final class Session {
   }
 
   /** Notes that the daemon has just shown that it knows the session. */
-  void seenAlive() {
+  public void seenAlive() {
     lastAliveNanos = System.nanoTime();
   }
 
-  boolean seenAliveSince(long nanos) {
+  public boolean seenAliveSince(long nanos) {
     return lastAliveNanos - nanos > 0;
   }
 

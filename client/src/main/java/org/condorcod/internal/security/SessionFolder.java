@@ -25,7 +25,7 @@ import org.condorcod.internal.text.Log;
  * Sessions kept between processes: one file for each daemon and set of security settings, in a
  * folder that only the user can enter. An error here only costs a new handshake.
  */
-final class SessionFolder {
+public final class SessionFolder {
   private static final Log LOG = Log.of(SessionFolder.class);
   private static final String SUFFIX = ".session";
   private static final int MAX_FILE_BYTES = 64 * 1024;
@@ -35,12 +35,12 @@ final class SessionFolder {
   private final Policy policy;
   private final AtomicBoolean swept = new AtomicBoolean();
 
-  SessionFolder(Path folder, Policy policy) {
+  public SessionFolder(Path folder, Policy policy) {
     this.folder = folder;
     this.policy = policy;
   }
 
-  List<Session> load(DaemonAddress daemon) {
+  public List<Session> load(DaemonAddress daemon) {
     Path file = fileOf(daemon);
     try {
       if (!isPrivate(folder) || !isPrivate(file)) {
@@ -56,7 +56,7 @@ final class SessionFolder {
   }
 
   /** Replaces the file by renaming, so that a concurrent run reads all of one version. */
-  void save(DaemonAddress daemon, List<Session> sessions) {
+  public void save(DaemonAddress daemon, List<Session> sessions) {
     try {
       Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(owner("rwx")));
       if (!isPrivate(folder)) {

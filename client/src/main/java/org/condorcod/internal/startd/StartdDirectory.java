@@ -10,11 +10,11 @@ import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
+import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.internal.locate.Collectors;
 import org.condorcod.internal.locate.Located;
 import org.condorcod.internal.locate.Locator;
 import org.condorcod.internal.locate.PortSearch;
-import org.condorcod.internal.security.Connector;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the startds that a target or a claim id stands for, and gives a client for each. */

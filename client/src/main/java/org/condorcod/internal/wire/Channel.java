@@ -320,6 +320,18 @@ public final class Channel implements AutoCloseable {
   }
 
   /** Hangs up, dropping messages that are still held. */
+  /** Reads a message that is one ad. */
+  public ClassAd getAdMessage() {
+    ClassAd ad = getAd();
+    finishMessage();
+    return ad;
+  }
+
+  /** Whether the failure is that the peer hung up before it had said anything. */
+  public boolean isSilentHangUp(CodException failure) {
+    return failure.reason() == Reason.CONNECTION_LOST && bytesReceived() == 0;
+  }
+
   @Override
   public void close() {
     transport.close();

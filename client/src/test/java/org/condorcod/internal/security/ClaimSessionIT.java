@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
+import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
 import org.junit.jupiter.params.ParameterizedTest;

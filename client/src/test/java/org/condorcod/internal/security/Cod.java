@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
@@ -14,6 +15,8 @@ import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
+import org.condorcod.internal.dispatch.Connection;
+import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.RandomBytes;
 
@@ -21,10 +24,16 @@ import org.condorcod.internal.wire.RandomBytes;
 public final class Cod {
   public static final RandomBytes RANDOM = new RandomBytes(null);
 
-  static final ClassAd REQUEST =
+  public static final ClassAd REQUEST =
       ClassAd.builder().set("Command", "CA_REQUEST_CLAIM").set("ClaimType", "COD").build();
 
   private Cod() {}
+
+  /** A session with no key, for COD commands, as if a recent daemon had granted it. */
+  public static Session session() {
+    Set<Command> cod = Set.of(Command.CA_AUTH_CMD);
+    return new Session("s", null, "", "$CondorVersion: 25.0.0 $", "FS", cod, Long.MAX_VALUE);
+  }
 
   public static Deadline soon() {
     return Deadline.after(Duration.ofSeconds(60));
@@ -40,11 +49,12 @@ public final class Cod {
     return Config.load(Map.of("CONDOR_CONFIG", "ONLY_ENV", "HOME", "/nonexistent"), overrides);
   }
 
-  static Connector connector(String... settings) {
+  public static Connector connector(String... settings) {
     return new Connector(config(settings), null, null);
   }
 
-  static Connection send(Connector connector, DaemonAddress to, ClassAd ad, Deadline deadline) {
+  public static Connection send(
+      Connector connector, DaemonAddress to, ClassAd ad, Deadline deadline) {
     return connector.send(
         to,
         Command.CA_AUTH_CMD,
@@ -56,13 +66,13 @@ public final class Cod {
         });
   }
 
-  static ClassAd ask(Connector connector, DaemonAddress to, ClassAd ad) {
+  public static ClassAd ask(Connector connector, DaemonAddress to, ClassAd ad) {
     try (Connection connection = send(connector, to, ad, soon())) {
-      return HandshakeMode.readAnswer(connection.channel());
+      return connection.channel().getAdMessage();
     }
   }
 
-  static ClassAd release(ClassAd grant) {
+  public static ClassAd release(ClassAd grant) {
     return ClassAd.builder()
         .set("Command", "CA_RELEASE_CLAIM")
         .set("ClaimId", grant.string("ClaimId").orElseThrow())
@@ -71,11 +81,11 @@ public final class Cod {
   }
 
   /** Requests a claim and releases it, and returns what the handshake settled. */
-  static Peer cycle(Connector connector, DaemonAddress to) {
+  public static Peer cycle(Connector connector, DaemonAddress to) {
     ClassAd grant;
     Peer peer;
     try (Connection connection = send(connector, to, REQUEST, soon())) {
-      grant = HandshakeMode.readAnswer(connection.channel());
+      grant = connection.channel().getAdMessage();
       peer = connection.peer();
     }
     assertThat(grant.string("Result")).as("%s", grant.string("ErrorString")).contains("Success");
@@ -84,7 +94,7 @@ public final class Cod {
   }
 
   /** Asks a startd for its slots, and returns what the handshake settled. */
-  static Peer query(Connector connector, DaemonAddress to, ClaimId underSessionOf) {
+  public static Peer query(Connector connector, DaemonAddress to, ClaimId underSessionOf) {
     ClassAd query =
         ClassAd.builder().set("TargetType", "Machine").set("Requirements", true).build();
     try (Connection connection =

@@ -22,18 +22,18 @@ import org.condorcod.testing.Await;
 
 /** A daemon that lets anyone in by CLAIMTOBE, with no key, and misbehaves where a test says. */
 public final class FickleDaemon implements AutoCloseable {
-  static final Consumer<Channel> HANG_UP = Channel::close;
-  static final Consumer<Channel> STALL = Channel::getInt;
+  public static final Consumer<Channel> HANG_UP = Channel::close;
+  public static final Consumer<Channel> STALL = Channel::getInt;
 
-  final Set<String> sessions = ConcurrentHashMap.newKeySet();
-  final AtomicInteger offers = new AtomicInteger();
+  public final Set<String> sessions = ConcurrentHashMap.newKeySet();
+  public final AtomicInteger offers = new AtomicInteger();
   public final AtomicInteger requests = new AtomicInteger();
 
-  volatile String version = "25.0.0";
-  volatile String methods = "CLAIMTOBE";
+  public volatile String version = "25.0.0";
+  public volatile String methods = "CLAIMTOBE";
 
-  volatile Consumer<Channel> onOffer = channel -> {};
-  volatile Consumer<Channel> onUnknownSession = channel -> {};
+  public volatile Consumer<Channel> onOffer = channel -> {};
+  public volatile Consumer<Channel> onUnknownSession = channel -> {};
   public volatile Consumer<Channel> onRequest = channel -> send(channel, "Result = \"Success\"");
 
   private volatile boolean accepting = true;
@@ -67,13 +67,13 @@ public final class FickleDaemon implements AutoCloseable {
   private void serve(Channel channel) {
     try (channel) {
       channel.getInt();
-      ClassAd opening = HandshakeMode.readAnswer(channel);
+      ClassAd opening = channel.getAdMessage();
       boolean admitted = opening.has("Sid") ? resume(channel, opening) : negotiate(channel);
       long command = opening.integer("Command").orElseThrow();
       if (admitted
           && (command == Command.CA_AUTH_CMD.code()
               || command == Command.QUERY_STARTD_ADS.code())) {
-        HandshakeMode.readAnswer(channel);
+        channel.getAdMessage();
         requests.incrementAndGet();
         onRequest.accept(channel);
       }
@@ -115,7 +115,7 @@ public final class FickleDaemon implements AutoCloseable {
   }
 
   /** Stops listening, and then hangs up. */
-  void die(Channel channel) {
+  public void die(Channel channel) {
     stopListening();
     channel.close();
   }
@@ -130,7 +130,7 @@ public final class FickleDaemon implements AutoCloseable {
     Await.until("the port to close", () -> !accepting);
   }
 
-  static void send(Channel channel, String... lines) {
+  public static void send(Channel channel, String... lines) {
     channel.putAd(ClassAd.ofLines(List.of(lines)));
     channel.endMessage();
   }

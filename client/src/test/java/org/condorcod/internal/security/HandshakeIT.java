@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.util.List;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;

@@ -18,6 +18,7 @@ import org.condorcod.Target;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.config.Config;
+import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.testing.Await;

@@ -11,6 +11,7 @@ import java.util.Map;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.config.Config;
+import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.testing.Condor;

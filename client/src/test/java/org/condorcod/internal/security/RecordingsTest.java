@@ -58,7 +58,7 @@ class RecordingsTest {
         .as("the first byte that differs")
         .isEqualTo(-1);
 
-    ClassAd reply = HandshakeMode.readAnswer(link.channel());
+    ClassAd reply = link.channel().getAdMessage();
     assertThat(reply.string("Result")).contains("Success");
     assertThat(reply.string(replyAttribute)).isPresent();
   }
@@ -69,9 +69,7 @@ class RecordingsTest {
     List<byte[]> chunks = load(file).get(0).fromStartd();
     Channel channel =
         Tape.playing(join(chunks.subList(chunks.size() - 2, chunks.size()))).channel();
-    assertThat(HandshakeMode.readAnswer(channel).names())
-        .hasSizeGreaterThan(140)
-        .contains("ClaimId");
+    assertThat(channel.getAdMessage().names()).hasSizeGreaterThan(140).contains("ClaimId");
   }
 
   /** Only a client that leaves authentication optional gets this answer, which we never do. */

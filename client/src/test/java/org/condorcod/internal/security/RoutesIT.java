@@ -26,6 +26,8 @@ import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.concurrent.Deadline;
+import org.condorcod.internal.dispatch.Connection;
+import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
@@ -239,7 +241,7 @@ class RoutesIT {
   private static InetSocketAddress peer(DaemonAddress startd, String... settings) {
     try (Connector connector = Cod.connector(settings);
         Connection request = Cod.send(connector, startd, Cod.REQUEST, Cod.soon())) {
-      var release = Cod.release(HandshakeMode.readAnswer(request.channel()));
+      var release = Cod.release(request.channel().getAdMessage());
       assertThat(Cod.ask(connector, startd, release).string("Result")).contains("Success");
       return request.channel().peerAddress();
     }

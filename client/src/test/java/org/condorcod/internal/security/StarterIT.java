@@ -14,6 +14,8 @@ import org.condorcod.classad.ClassAd;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.config.Config;
+import org.condorcod.internal.dispatch.Connection;
+import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;

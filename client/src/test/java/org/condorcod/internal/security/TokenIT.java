@@ -14,6 +14,7 @@ import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
+import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.security.token.TestTokens;
 import org.condorcod.internal.wire.Command;

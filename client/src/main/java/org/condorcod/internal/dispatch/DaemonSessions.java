@@ -1,10 +1,12 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.dispatch;
 
 import java.util.ArrayList;
 import java.util.List;
 import org.condorcod.error.CodException;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.concurrent.Deadline;
+import org.condorcod.internal.security.Session;
+import org.condorcod.internal.security.SessionFolder;
 import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.wire.Command;
 import org.jspecify.annotations.Nullable;

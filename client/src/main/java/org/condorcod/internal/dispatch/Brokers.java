@@ -1,4 +1,4 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.dispatch;
 
 import java.io.IOException;
 import java.time.Duration;
@@ -11,6 +11,7 @@ import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
+import org.condorcod.internal.security.Route;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
@@ -149,13 +150,13 @@ final class Brokers implements Route {
             });
     try {
       Channel relay = request.channel();
-      ClassAd reply = HandshakeMode.readAnswer(relay);
+      ClassAd reply = relay.getAdMessage();
       if (!reply.bool("Result").orElse(false)) {
         throw unreachable(
             "It says \"" + reply.string("ErrorString").orElse("") + "\". " + LOOK_IT_UP);
       }
       if (relay.getInt() != Command.CCB_REVERSE_CONNECT.code()
-          || !HandshakeMode.readAnswer(relay).string("ClaimId").orElse("").equals(secret)) {
+          || !relay.getAdMessage().string("ClaimId").orElse("").equals(secret)) {
         throw Failures.protocol(
             relay.peerAddress(), "relayed a connection that is not the daemon's");
       }

@@ -1,8 +1,10 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.dispatch;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.security.Peer;
+import org.condorcod.internal.security.SessionFolder;
 import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.wire.Command;

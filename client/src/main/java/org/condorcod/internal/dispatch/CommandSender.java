@@ -1,12 +1,19 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.dispatch;
 
 import java.io.IOException;
 import java.time.Duration;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
+import org.condorcod.id.SessionInfo;
 import org.condorcod.internal.concurrent.Deadline;
+import org.condorcod.internal.security.Handshakes;
+import org.condorcod.internal.security.Link;
+import org.condorcod.internal.security.Peer;
+import org.condorcod.internal.security.Session;
+import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Channel;
@@ -47,9 +54,7 @@ final class CommandSender {
   }
 
   Peer identifyAfresh() {
-    Link link = negotiate(HandshakeMode.CHECK);
-    link.channel().close();
-    return link.session().peer();
+    return negotiate(handshakes::check).session().peer();
   }
 
   /** Sends the request under a negotiated session: a kept one, or else a new one. */
@@ -57,7 +62,7 @@ final class CommandSender {
     while (true) {
       Session kept = daemon.sessionFor(command, deadline);
       if (kept == null) {
-        return deliver(negotiate(HandshakeMode.RUN), request);
+        return deliver(negotiate(handshakes::negotiate), request);
       }
       Channel channel = handshakes.open();
       Link link =
@@ -73,25 +78,8 @@ final class CommandSender {
   }
 
   /** Sends the request under the session that a claim id defines. */
-  Link send(ClaimId id, Session session, BiConsumer<Channel, Peer> request) {
-    Link link = null;
-    try {
-      if (session.confirmable()) {
-        link = handshakes.resume(handshakes.open(), session, HandshakeMode.RUN);
-      } else if (handshakes.knows(session, deadline)) {
-        link = new Link(handshakes.open(), session);
-        handshakes.resumeUnconfirmed(link);
-      }
-    } catch (CodException e) {
-      throw Handshakes.isHangUp(e) ? handshakes.explain(e) : e;
-    }
-    if (link == null) {
-      CodException stale = ClaimSession.stale(id);
-      // A hang-up, which is all that an old startd says, may also mean that it is not there.
-      CodException other = session.confirmable() ? stale : handshakes.explain(stale);
-      throw other.reason() == Reason.SECURITY_MISMATCH ? stale : other;
-    }
-    return deliver(link, request);
+  Link send(ClaimId id, SessionInfo info, BiConsumer<Channel, Peer> request) {
+    return deliver(handshakes.resume(id, info), request);
   }
 
   /**
@@ -105,10 +93,10 @@ final class CommandSender {
     }
   }
 
-  private Link negotiate(HandshakeMode mode) {
+  private Link negotiate(Function<@Nullable Method, Link> handshake) {
     CodException failure = null;
     try {
-      Link link = handshakes.negotiate(mode, daemon.firstMethod());
+      Link link = handshake.apply(daemon.firstMethod());
       daemon.keep(link.session());
       return link;
     } catch (CodException e) {
@@ -123,9 +111,9 @@ final class CommandSender {
       Channel channel, Session session, BiConsumer<Channel, Peer> request) {
     Link link;
     try {
-      link = handshakes.resume(channel, session, HandshakeMode.RUN);
+      link = handshakes.resume(channel, session);
     } catch (CodException e) {
-      if (Handshakes.isHangUp(e)) {
+      if (e.reason() == Reason.CONNECTION_LOST) {
         return null;
       }
       throw e;
@@ -161,7 +149,7 @@ final class CommandSender {
       }
     } catch (CodException e) {
       channel.close();
-      if (!HangUpDiagnosis.isSilent(channel, e)) {
+      if (!channel.isSilentHangUp(e)) {
         throw afterWriting(e, channel.bytesSent() > 0);
       }
       if (isDead(session, deadline)) {
@@ -225,9 +213,7 @@ final class CommandSender {
   /** Returns the failure, or null if the handshake works. */
   private @Nullable CodException tryHandshake() {
     try {
-      Link fresh = handshakes.negotiate(HandshakeMode.CHECK, daemon.firstMethod());
-      fresh.channel().close();
-      daemon.keep(fresh.session());
+      daemon.keep(handshakes.check(daemon.firstMethod()).session());
       return null;
     } catch (CodException e) {
       return e;

@@ -1,5 +1,6 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.dispatch;
 
+import org.condorcod.internal.security.Peer;
 import org.condorcod.internal.wire.Channel;
 
 /** A connection on which a command has been sent, and its reply can be read. Close it. */

@@ -1,4 +1,4 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.dispatch;
 
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,4 +1,4 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.dispatch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -23,6 +22,11 @@ import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.locate.SlotQuery;
+import org.condorcod.internal.security.Cod;
+import org.condorcod.internal.security.FickleDaemon;
+import org.condorcod.internal.security.Handshakes;
+import org.condorcod.internal.security.Policy;
+import org.condorcod.internal.security.Route;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Tape;
@@ -105,8 +109,7 @@ class ConnectorTest {
           return connections.next().channel();
         };
     DaemonSessions known = new DaemonSessions(daemon.address(), null, null);
-    Set<Command> cod = Set.of(Command.CA_AUTH_CMD);
-    known.keep(new Session("s", null, "", "$CondorVersion: 25.0.0 $", "FS", cod, Long.MAX_VALUE));
+    known.keep(Cod.session());
     var handshakes =
         new Handshakes(
             new Policy(Cod.config(), null, Cod.RANDOM),

@@ -1,4 +1,4 @@
-package org.condorcod.internal.security;
+package org.condorcod.internal.dispatch;
 
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -9,6 +9,11 @@ import org.condorcod.id.DaemonAddress;
 import org.condorcod.id.SessionInfo;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
+import org.condorcod.internal.security.Handshakes;
+import org.condorcod.internal.security.Link;
+import org.condorcod.internal.security.Peer;
+import org.condorcod.internal.security.Policy;
+import org.condorcod.internal.security.SessionFolder;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Dialler;
@@ -46,8 +51,9 @@ public final class Connector implements AutoCloseable {
       @Nullable SecureRandom random) {
     routes = new Routes(config);
     dialler = new Dialler(routes);
-    policy = new Policy(config, onlyTokens, new RandomBytes(random));
-    brokers = new Brokers(config, dialler, this, policy.random());
+    RandomBytes bytes = new RandomBytes(random);
+    policy = new Policy(config, onlyTokens, bytes);
+    brokers = new Brokers(config, dialler, this, bytes);
     daemons =
         new KnownDaemons(sessionFolder == null ? null : new SessionFolder(sessionFolder, policy));
   }
@@ -78,7 +84,7 @@ public final class Connector implements AutoCloseable {
       link =
           underSessionOf == null || info == null
               ? sender.send(request)
-              : sender.send(underSessionOf, ClaimSession.of(underSessionOf, info, policy), request);
+              : sender.send(underSessionOf, info, request);
       daemons.authenticated(to, command, link.session().peer());
       return new Sent(sender, link, permit);
     } finally {
