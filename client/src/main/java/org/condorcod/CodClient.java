@@ -99,7 +99,7 @@ public final class CodClient implements AutoCloseable {
 
   /**
    * Claims a slot. If the reply is lost, the request is not sent again: the failure's {@code
-   * claimsLeft()} names each claim that it may have made.
+   * claimsLeft()} names each claim that it may have made. See {@link ClaimId#leftBy}.
    */
   public Claim request(ClaimRequest request) {
     return wrap(claims.request(request, settings));
@@ -170,6 +170,26 @@ public final class CodClient implements AutoCloseable {
   /** Resumes these claims' jobs in parallel, and gives an outcome for each in the same order. */
   public List<Outcome> resumeAll(List<Claim> claims) {
     return BulkCommands.forEach(handles(claims), claim -> claim.commands().resume());
+  }
+
+  /** Renews these claims' leases in parallel, and gives an outcome for each in the same order. */
+  public List<Outcome> renewAll(List<Claim> claims) {
+    return forEach(claims, Claim::renew);
+  }
+
+  /** Ends these claims' jobs in parallel, and gives an outcome for each in the same order. */
+  public List<Outcome> deactivateAll(List<Claim> claims, Vacate how) {
+    return forEach(claims, claim -> claim.deactivate(how));
+  }
+
+  /**
+   * Does the action for each claim, on up to 64 threads, and gives an outcome for each in the same
+   * order. A {@link CodException} is that claim's failure, and does not stop the others; any other
+   * exception is thrown here once the actions under way have ended. An interrupt is passed on to
+   * those, and claims that were not begun fail with {@code CANCELLED}.
+   */
+  public List<Outcome> forEach(List<Claim> claims, Consumer<Claim> action) {
+    return BulkCommands.forEach(List.copyOf(claims), Claim::id, action);
   }
 
   /**

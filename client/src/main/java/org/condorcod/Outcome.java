@@ -68,6 +68,17 @@ public final class Outcome {
     return failure;
   }
 
+  /**
+   * Throws the {@link #failure()} if there is one, and otherwise returns this outcome. An exit
+   * status other than 0 is no failure.
+   */
+  public Outcome orThrow() {
+    if (failure.isPresent()) {
+      throw failure.get();
+    }
+    return this;
+  }
+
   private List<Object> parts() {
     return List.of(id, slot, exitStatus, failure);
   }

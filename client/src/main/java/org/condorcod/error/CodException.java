@@ -64,7 +64,8 @@ public final class CodException extends RuntimeException {
 
   /**
    * The public ids of claims that the failed call may have left on a startd. Each is enough to
-   * release the claim, once you know that it is not another process's.
+   * release the claim, once you know that it is not another process's. {@code ClaimId.leftBy} gives
+   * them as ids.
    */
   public List<String> claimsLeft() {
     return List.of(claimsLeft);

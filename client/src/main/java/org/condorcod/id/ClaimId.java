@@ -129,6 +129,14 @@ public final class ClaimId {
   }
 
   /**
+   * The failure's {@link CodException#claimsLeft()} as ids. They are in their public form, which is
+   * enough for {@code cod.claim(id).release()}.
+   */
+  public static List<ClaimId> leftBy(CodException failure) {
+    return failure.claimsLeft().stream().map(ClaimId::parse).toList();
+  }
+
+  /**
    * Makes any text safe to log: every claim id in it is replaced by its public form, and every
    * token loses its signature. The rest of the text is not changed.
    */

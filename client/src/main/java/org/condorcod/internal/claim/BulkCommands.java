@@ -4,15 +4,22 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.condorcod.Outcome;
 import org.condorcod.Vacate;
 import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
+import org.condorcod.id.ClaimId;
 import org.condorcod.internal.concurrent.Interrupts;
 import org.condorcod.internal.concurrent.Parallel;
 
 /** Sends one command to many claims in parallel. A failure on one does not stop the others. */
 public final class BulkCommands {
+  /** More than for our own commands, because a caller's action may do nothing but wait. */
+  private static final int ACTION_THREADS = 64;
+
   private BulkCommands() {}
 
   /**
@@ -20,18 +27,42 @@ public final class BulkCommands {
    * begun, and the interrupt is the result of those that remain.
    */
   public static List<Outcome> forEach(List<ClaimHandle> claims, Consumer<ClaimHandle> command) {
+    return forEach(claims, ClaimHandle::id, command, Parallel.THREADS, Interrupts::cancelled);
+  }
+
+  /** The same for an action that the library's caller gives. */
+  public static <C> List<Outcome> forEach(
+      List<C> claims, Function<C, ClaimId> id, Consumer<C> action) {
+    Supplier<CodException> notBegun =
+        () -> new CodException(Reason.CANCELLED, "Interrupted before anything was sent.");
+    return forEach(claims, id, action, ACTION_THREADS, notBegun);
+  }
+
+  private static <C> List<Outcome> forEach(
+      List<C> claims,
+      Function<C, ClaimId> id,
+      Consumer<C> action,
+      int threads,
+      Supplier<CodException> notBegun) {
     Outcome[] results = new Outcome[claims.size()];
     List<Integer> indexes = IntStream.range(0, claims.size()).boxed().toList();
     try {
       Parallel.forEach(
           indexes,
-          Parallel.THREADS,
+          threads,
           Duration.ZERO,
-          i -> results[i] = attempt(claims.get(i), command));
-    } catch (CodException stopped) {
+          i -> {
+            results[i] = Outcome.of(id.apply(claims.get(i)));
+            try {
+              action.accept(claims.get(i));
+            } catch (CodException e) {
+              results[i] = results[i].withFailure(e);
+            }
+          });
+    } catch (CodException interrupted) {
       for (int i : indexes) {
         if (results[i] == null) {
-          results[i] = Outcome.of(claims.get(i).id()).withFailure(stopped);
+          results[i] = Outcome.of(id.apply(claims.get(i))).withFailure(notBegun.get());
         }
       }
     }
@@ -56,14 +87,5 @@ public final class BulkCommands {
       result.failure().ifPresent(failure -> left.addAll(failure.claimsLeft()));
     }
     return left;
-  }
-
-  private static Outcome attempt(ClaimHandle claim, Consumer<ClaimHandle> command) {
-    try {
-      command.accept(claim);
-      return Outcome.of(claim.id());
-    } catch (CodException e) {
-      return Outcome.of(claim.id()).withFailure(e);
-    }
   }
 }

@@ -3,10 +3,11 @@ package org.condorcod.cli.internal.commands;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.condorcod.Claim;
 import org.condorcod.ClaimKind;
 import org.condorcod.CodClient;
+import org.condorcod.Outcome;
 import org.condorcod.Vacate;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.cli.internal.args.CommandFailure;
@@ -57,16 +58,21 @@ final class ClaimCommandRunner {
     List<ClaimResult> on(CodClient cod, List<Claim> claims);
   }
 
+  /** Does the action for each id. */
   static int run(Invocation call, LegacyCommand command, List<ClaimId> ids, Action action) {
-    if (ids.size() == 1) {
-      return runOne(call, command, ids.get(0), action);
-    }
-    Function<Claim, ClaimResult> one =
-        claim -> {
-          action.on(claim);
-          return ClaimResult.success(claim.id(), command.done() + " " + claim.id());
-        };
-    return runMany(call, ids, (cod, claims) -> ParallelClaims.each(claims, one));
+    return run(call, command, ids, action, (cod, claims) -> cod.forEach(claims, action::on));
+  }
+
+  /** The same, where the library has a call for many claims. */
+  static int run(
+      Invocation call,
+      LegacyCommand command,
+      List<ClaimId> ids,
+      Action one,
+      BiFunction<CodClient, List<Claim>, List<Outcome>> many) {
+    return ids.size() == 1
+        ? runOne(call, command, ids.get(0), one)
+        : runMany(call, ids, (cod, claims) -> ClaimResult.of(many.apply(cod, claims), command));
   }
 
   static int runMany(Invocation call, List<ClaimId> ids, BulkAction action) {

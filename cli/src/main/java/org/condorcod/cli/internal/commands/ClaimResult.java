@@ -3,8 +3,14 @@ package org.condorcod.cli.internal.commands;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.condorcod.Claim;
+import org.condorcod.CodClient;
 import org.condorcod.Outcome;
 import org.condorcod.cli.internal.args.Advice;
 import org.condorcod.cli.internal.args.CommandFailure;
@@ -26,13 +32,19 @@ public record ClaimResult(
     return new ClaimResult(id, Optional.empty(), line, new JsonObject());
   }
 
-  static ClaimResult failure(ClaimId id, CodException problem) {
-    return new ClaimResult(id, Optional.of(problem), "", new JsonObject());
-  }
-
   static List<ClaimResult> of(List<Outcome> outcomes, LegacyCommand command) {
     return outcomes.stream()
         .map(outcome -> of(outcome, command.done() + " " + outcome.id()))
+        .toList();
+  }
+
+  /** Runs the command on the claims in parallel, and gives its results in their order. */
+  static List<ClaimResult> ofEach(
+      CodClient cod, List<Claim> claims, Function<Claim, ClaimResult> command) {
+    Map<Claim, ClaimResult> done = new ConcurrentHashMap<>();
+    List<Outcome> outcomes = cod.forEach(claims, claim -> done.put(claim, command.apply(claim)));
+    return IntStream.range(0, claims.size())
+        .mapToObj(i -> done.getOrDefault(claims.get(i), of(outcomes.get(i), "")))
         .toList();
   }
 

@@ -1,6 +1,7 @@
 package org.condorcod.cli.internal.commands;
 
 import java.util.Optional;
+import org.condorcod.Vacate;
 import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.args.Subcommand;
 import org.condorcod.cli.internal.args.Syntax;
@@ -27,10 +28,12 @@ public final class DeactivateCommand implements Subcommand {
 
   @Override
   public int run(Invocation call) {
+    Vacate how = ClaimCommandRunner.vacate(call);
     return ClaimCommandRunner.run(
         call,
         LegacyCommand.DEACTIVATE,
         IdOptions.ids(call),
-        claim -> Optional.of(claim.deactivate(ClaimCommandRunner.vacate(call))));
+        claim -> Optional.of(claim.deactivate(how)),
+        (cod, claims) -> cod.deactivateAll(claims, how));
   }
 }

@@ -51,7 +51,7 @@ public final class ReleaseCommand implements Subcommand {
         call,
         ids,
         (cod, claims) ->
-            ParallelClaims.each(claims, claim -> result(claim.id(), release.on(claim))));
+            ClaimResult.ofEach(cod, claims, claim -> result(claim.id(), release.on(claim))));
   }
 
   private static ClaimResult result(ClaimId id, Optional<ClassAd> reply) {

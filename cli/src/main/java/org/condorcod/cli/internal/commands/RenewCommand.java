@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.condorcod.Claim;
 import org.condorcod.CodClient;
 import org.condorcod.LeaseListener;
+import org.condorcod.Outcome;
 import org.condorcod.cli.internal.args.CommandFailure;
 import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.args.Option;
@@ -48,12 +49,15 @@ public final class RenewCommand implements Subcommand {
     List<ClaimId> ids = IdOptions.ids(call);
     if (lease.isEmpty()) {
       return ClaimCommandRunner.run(
-          call, LegacyCommand.RENEW, ids, claim -> Optional.of(claim.renew()));
+          call, LegacyCommand.RENEW, ids, claim -> Optional.of(claim.renew()), CodClient::renewAll);
     }
     return ids.size() == 1
         ? keepOneAlive(call, ids.get(0), lease.get())
         : ClaimCommandRunner.runMany(
-            call, ids, (cod, claims) -> keepAllAlive(call, claims, lease.get()));
+            call,
+            ids,
+            (cod, claims) ->
+                ClaimResult.of(keepAllAlive(call, cod, claims, lease.get()), LegacyCommand.RENEW));
   }
 
   private static int keepOneAlive(Invocation call, ClaimId id, Duration lease) {
@@ -78,9 +82,9 @@ public final class RenewCommand implements Subcommand {
   }
 
   /** A claim that is lost does not stop the renewal of the others. */
-  private static List<ClaimResult> keepAllAlive(
-      Invocation call, List<Claim> claims, Duration lease) {
-    List<ClaimResult> first = ParallelClaims.each(claims, RenewCommand::renewOnce);
+  private static List<Outcome> keepAllAlive(
+      Invocation call, CodClient cod, List<Claim> claims, Duration lease) {
+    List<Outcome> first = cod.renewAll(claims);
     List<CompletableFuture<CodException>> ends = new ArrayList<>();
     for (int i = 0; i < claims.size(); i++) {
       Claim claim = claims.get(i);
@@ -97,17 +101,8 @@ public final class RenewCommand implements Subcommand {
         .remark("Renewing " + renewing + " of " + claims.size() + " claims until interrupted.");
     completesBeforeInterrupt(CompletableFuture.allOf(ends.toArray(CompletableFuture<?>[]::new)));
     return IntStream.range(0, claims.size())
-        .mapToObj(
-            i ->
-                ends.get(i).isDone()
-                    ? ClaimResult.failure(claims.get(i).id(), ends.get(i).join())
-                    : first.get(i))
+        .mapToObj(i -> ends.get(i).thenApply(first.get(i)::withFailure).getNow(first.get(i)))
         .toList();
-  }
-
-  private static ClaimResult renewOnce(Claim claim) {
-    claim.renew();
-    return ClaimResult.success(claim.id(), LegacyCommand.RENEW.done() + " " + claim.id());
   }
 
   /** An interrupt is the normal end. The claims then stay for the rest of their leases. */

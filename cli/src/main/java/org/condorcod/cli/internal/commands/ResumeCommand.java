@@ -1,15 +1,14 @@
 package org.condorcod.cli.internal.commands;
 
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.condorcod.ClaimState;
+import org.condorcod.CodClient;
 import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.args.Subcommand;
 import org.condorcod.cli.internal.args.Syntax;
 import org.condorcod.cli.internal.options.ClientOptions;
 import org.condorcod.cli.internal.options.IdOptions;
-import org.condorcod.id.ClaimId;
 
 /** {@code resume}. */
 public final class ResumeCommand implements Subcommand {
@@ -34,13 +33,11 @@ public final class ResumeCommand implements Subcommand {
           Set.of(ClaimState.SUSPENDED),
           (cod, query) -> cod.resumeAll(AllClaims.find(cod, query)));
     }
-    List<ClaimId> ids = IdOptions.ids(call);
-    return ids.size() == 1
-        ? ClaimCommandRunner.runOne(
-            call, LegacyCommand.RESUME, ids.get(0), claim -> Optional.of(claim.resume()))
-        : ClaimCommandRunner.runMany(
-            call,
-            ids,
-            (cod, claims) -> ClaimResult.of(cod.resumeAll(claims), LegacyCommand.RESUME));
+    return ClaimCommandRunner.run(
+        call,
+        LegacyCommand.RESUME,
+        IdOptions.ids(call),
+        claim -> Optional.of(claim.resume()),
+        CodClient::resumeAll);
   }
 }

@@ -1,15 +1,14 @@
 package org.condorcod.cli.internal.commands;
 
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.condorcod.ClaimState;
+import org.condorcod.CodClient;
 import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.args.Subcommand;
 import org.condorcod.cli.internal.args.Syntax;
 import org.condorcod.cli.internal.options.ClientOptions;
 import org.condorcod.cli.internal.options.IdOptions;
-import org.condorcod.id.ClaimId;
 
 /** {@code suspend}. */
 public final class SuspendCommand implements Subcommand {
@@ -35,13 +34,11 @@ public final class SuspendCommand implements Subcommand {
           Set.of(ClaimState.RUNNING),
           (cod, query) -> cod.suspendAll(AllClaims.find(cod, query)));
     }
-    List<ClaimId> ids = IdOptions.ids(call);
-    return ids.size() == 1
-        ? ClaimCommandRunner.runOne(
-            call, LegacyCommand.SUSPEND, ids.get(0), claim -> Optional.of(claim.suspend()))
-        : ClaimCommandRunner.runMany(
-            call,
-            ids,
-            (cod, claims) -> ClaimResult.of(cod.suspendAll(claims), LegacyCommand.SUSPEND));
+    return ClaimCommandRunner.run(
+        call,
+        LegacyCommand.SUSPEND,
+        IdOptions.ids(call),
+        claim -> Optional.of(claim.suspend()),
+        CodClient::suspendAll);
   }
 }

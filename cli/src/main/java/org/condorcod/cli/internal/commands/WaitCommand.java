@@ -47,7 +47,7 @@ public final class WaitCommand implements Subcommand {
     List<ClaimId> ids = IdOptions.ids(call);
     if (ids.size() > 1) {
       return ClaimCommandRunner.runMany(
-          call, ids, (cod, claims) -> awaitEach(claims, states, limit));
+          call, ids, (cod, claims) -> awaitEach(cod, claims, states, limit));
     }
     ClaimId id = ids.get(0);
     try (CodClient cod = IdOptions.client(call)) {
@@ -60,9 +60,10 @@ public final class WaitCommand implements Subcommand {
 
   /** The limit covers all claims together. One that had to queue still gets time for a query. */
   private static List<ClaimResult> awaitEach(
-      List<Claim> claims, Set<ClaimState> states, Duration limit) {
+      CodClient cod, List<Claim> claims, Set<ClaimState> states, Duration limit) {
     long start = System.nanoTime();
-    return ParallelClaims.each(
+    return ClaimResult.ofEach(
+        cod,
         claims,
         claim -> {
           Duration left = limit.minusNanos(System.nanoTime() - start);
