@@ -24,8 +24,12 @@ public final class Interrupts {
     }
   }
 
-  /** The failure of a call that was interrupted. */
+  /** The failure of a call whose thread has its interrupt set, or else whose client was closed. */
   public static CodException cancelled() {
-    return new CodException(Reason.CANCELLED, "The call was interrupted.");
+    return new CodException(
+        Reason.CANCELLED,
+        Thread.currentThread().isInterrupted()
+            ? "The call was interrupted."
+            : "The client was closed.");
   }
 }

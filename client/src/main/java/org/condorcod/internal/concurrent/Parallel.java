@@ -42,7 +42,9 @@ public final class Parallel {
       workers.add(worker);
     }
     if (!join(workers, Deadline.never())) {
+      Thread.currentThread().interrupt();
       failure.set(Interrupts.cancelled());
+      Thread.interrupted(); // Or the joins would not wait.
       join(workers, Deadline.after(patience));
       do {
         workers.forEach(Thread::interrupt);

@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.concurrent.Deadline;
-import org.condorcod.internal.wire.Failures;
+import org.condorcod.internal.concurrent.Interrupts;
 
 /**
  * Limits the concurrent calls to one daemon, which serves them one by one. A permit expires by
@@ -58,7 +58,7 @@ final class CallLimiter {
       TimeUnit.NANOSECONDS.timedWait(monitor, Math.min(nanos, deadline.remainingNanos()));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw Failures.cancelled();
+      throw Interrupts.cancelled();
     }
   }
 }

@@ -9,6 +9,7 @@ import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.SessionInfo;
 import org.condorcod.internal.concurrent.Deadline;
+import org.condorcod.internal.concurrent.Interrupts;
 import org.condorcod.internal.security.Handshakes;
 import org.condorcod.internal.security.Link;
 import org.condorcod.internal.security.Peer;
@@ -255,7 +256,7 @@ final class CommandSender {
       request.accept(channel, link.session().peer());
       // Do not send a request if nobody will wait for its reply.
       if (Thread.currentThread().isInterrupted()) {
-        throw Failures.cancelled();
+        throw Interrupts.cancelled();
       }
       if (deadline.expired()) {
         throw Failures.timeout(channel.peerAddress());

@@ -1,12 +1,12 @@
 package org.condorcod.internal.dispatch;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
+import static org.condorcod.internal.text.Limits.DAEMONS_REMEMBERED;
+
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.BoundedCache;
 import org.condorcod.internal.security.Peer;
 import org.condorcod.internal.security.SessionFolder;
 import org.condorcod.internal.security.auth.Method;
-import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.wire.Command;
 import org.jspecify.annotations.Nullable;
 
@@ -16,23 +16,23 @@ import org.jspecify.annotations.Nullable;
  */
 final class KnownDaemons {
   private final @Nullable SessionFolder folder;
-  private final Map<DaemonAddress, DaemonSessions> daemons = leastRecentFirst();
-  private final Map<DaemonAddress, DaemonSessions> starters = leastRecentFirst();
-  private final Map<String, Method> codMethodByHost = leastRecentFirst();
+  private final BoundedCache<DaemonSessions> daemons = new BoundedCache<>(DAEMONS_REMEMBERED);
+  private final BoundedCache<DaemonSessions> starters = new BoundedCache<>(DAEMONS_REMEMBERED);
+  private final BoundedCache<Method> codMethodByHost = new BoundedCache<>(DAEMONS_REMEMBERED);
 
   KnownDaemons(@Nullable SessionFolder folder) {
     this.folder = folder;
   }
 
   synchronized DaemonSessions get(DaemonAddress address, Command command) {
-    Map<DaemonAddress, DaemonSessions> table = command.isForStarter() ? starters : daemons;
+    BoundedCache<DaemonSessions> table = command.isForStarter() ? starters : daemons;
     DaemonSessions daemon = table.get(address);
     if (daemon == null) {
       daemon =
           command.isForStarter()
               ? new DaemonSessions(address, null, codMethodByHost.get(address.host()))
               : new DaemonSessions(address, folder, null);
-      put(table, address, daemon);
+      table.put(address, daemon);
     }
     return daemon;
   }
@@ -41,28 +41,17 @@ final class KnownDaemons {
    * Notes how we authenticated for COD. A starter serves only the name that owns its job, and
    * another method may give us another name; so starters on that host get this method first.
    */
-  synchronized void authenticated(DaemonAddress address, Command command, Peer peer) {
+  void authenticated(DaemonAddress address, Command command, Peer peer) {
     if (command == Command.CA_AUTH_CMD) {
       Method method = Method.named(peer.method()).orElse(null);
       if (method != null) {
-        put(codMethodByHost, address.host(), method);
+        codMethodByHost.put(address.host(), method);
       }
     }
   }
 
-  synchronized void forget(DaemonAddress address) {
+  void forget(DaemonAddress address) {
     starters.remove(address);
     daemons.remove(address);
-  }
-
-  private static <K, V> Map<K, V> leastRecentFirst() {
-    return new LinkedHashMap<>(16, 0.75f, true);
-  }
-
-  private static <K, V> void put(Map<K, V> table, K key, V value) {
-    table.put(key, value);
-    if (table.size() > Limits.DAEMONS_REMEMBERED) {
-      table.remove(table.keySet().iterator().next());
-    }
   }
 }

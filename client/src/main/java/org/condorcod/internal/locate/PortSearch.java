@@ -7,13 +7,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.BoundedCache;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.internal.text.Log;
@@ -26,11 +26,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PortSearch {
   private static final Log LOG = Log.of(PortSearch.class);
-  private static final int MOST_REMEMBERED = 4096;
 
   private final Locator locator;
   private final Connector connector;
-  private final Set<DaemonAddress> ownPorts = ConcurrentHashMap.newKeySet();
+  private final BoundedCache<Boolean> ownPorts = new BoundedCache<>(4096);
 
   /** Opens no connection yet. */
   public PortSearch(Locator locator, Connector connector) {
@@ -90,7 +89,7 @@ public final class PortSearch {
   }
 
   private boolean isComplete(DaemonAddress address) {
-    return namesDaemon(address) || ownPorts.contains(address);
+    return namesDaemon(address) || ownPorts.get(address) != null;
   }
 
   private static boolean namesDaemon(DaemonAddress address) {
@@ -104,9 +103,7 @@ public final class PortSearch {
     if (found.isEmpty() || namesDaemon(found.get(0))) {
       return found;
     }
-    if (ownPorts.size() < MOST_REMEMBERED) {
-      ownPorts.add(address);
-    }
+    ownPorts.put(address, true);
     return List.of(address);
   }
 

@@ -15,6 +15,7 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.concurrent.Deadline;
+import org.condorcod.internal.concurrent.Interrupts;
 import org.condorcod.internal.text.Log;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +94,7 @@ public final class Dialler implements AutoCloseable {
   public synchronized <T extends NetworkChannel> T track(T socket) {
     if (closed) {
       closeQuietly(socket);
-      throw Failures.cancelled();
+      throw Interrupts.cancelled();
     }
     if (sockets.size() >= nextSweep) {
       sockets.removeIf(known -> !known.isOpen());
@@ -106,7 +107,7 @@ public final class Dialler implements AutoCloseable {
   /** Fails with {@code CANCELLED} if the thread is interrupted or the dialler closed. */
   public void checkRunning() {
     if (closed || Thread.currentThread().isInterrupted()) {
-      throw Failures.cancelled();
+      throw Interrupts.cancelled();
     }
   }
 

@@ -8,15 +8,6 @@ import org.condorcod.error.Reason;
 public final class Failures {
   private Failures() {}
 
-  /** The thread was interrupted, or the client closed. */
-  public static CodException cancelled() {
-    return new CodException(
-        Reason.CANCELLED,
-        Thread.currentThread().isInterrupted()
-            ? "The call was interrupted."
-            : "The client was closed.");
-  }
-
   /** The peer did something that CEDAR does not allow; {@code what} says what, as "sent …". */
   public static CodException protocol(InetSocketAddress peer, String what) {
     return new CodException(

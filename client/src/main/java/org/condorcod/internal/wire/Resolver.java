@@ -7,16 +7,11 @@ import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import org.condorcod.internal.concurrent.Blocking;
 import org.condorcod.internal.concurrent.Deadline;
 
 /** Name look-ups that obey a deadline. The JDK's own cannot even be interrupted. */
 final class Resolver {
-  private static final int CLOSE_CHECK_MILLIS = 50;
-
   private Resolver() {}
 
   /** All the addresses of the endpoint's host. The exception's message says why there is none. */
@@ -37,29 +32,14 @@ final class Resolver {
     return resolved;
   }
 
-  /** Runs the look-up on a thread of its own, which is left to finish alone if it is too slow. */
   static InetAddress[] await(
       String host, Callable<InetAddress[]> lookUp, Deadline deadline, Dialler dialler)
       throws IOException {
-    FutureTask<InetAddress[]> task = new FutureTask<>(lookUp);
-    Thread thread = new Thread(task, "condor-cod-resolver");
-    thread.setDaemon(true);
-    thread.start();
-    while (true) {
-      try {
-        return task.get(
-            Math.min(CLOSE_CHECK_MILLIS, deadline.timeoutMillis()), TimeUnit.MILLISECONDS);
-      } catch (TimeoutException e) {
-        dialler.checkRunning();
-        if (deadline.expired()) {
-          throw new UnknownHostException("the name server did not answer for " + host + " in time");
-        }
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw Failures.cancelled();
-      } catch (ExecutionException e) {
-        throw new IOException("no host is known by the name " + host, e);
-      }
+    String tooSlow = "the name server did not answer for " + host + " in time";
+    try {
+      return Blocking.call(deadline, tooSlow, dialler::checkRunning, lookUp);
+    } catch (UnknownHostException e) {
+      throw new IOException("no host is known by the name " + host, e);
     }
   }
 

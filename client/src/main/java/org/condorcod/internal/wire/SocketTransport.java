@@ -13,6 +13,7 @@ import java.time.Duration;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.concurrent.Deadline;
+import org.condorcod.internal.concurrent.Interrupts;
 
 /**
  * A TCP connection. The socket view of a blocking {@link SocketChannel} is the one way in Java 17
@@ -93,7 +94,7 @@ public final class SocketTransport implements Transport {
       socket.register(selector, SelectionKey.OP_WRITE);
       while (rest.hasRemaining()) {
         if (Thread.currentThread().isInterrupted()) {
-          throw Failures.cancelled();
+          throw Interrupts.cancelled();
         }
         if (deadline.expired()) {
           throw Failures.timeout(peer);
@@ -107,7 +108,7 @@ public final class SocketTransport implements Transport {
 
   private CodException failure(IOException e) {
     if (!socket.isOpen()) {
-      return Failures.cancelled();
+      return Interrupts.cancelled();
     }
     return new CodException(
         Reason.CONNECTION_LOST,

@@ -1,8 +1,12 @@
 package org.condorcod.internal.security.auth;
 
+import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Blocking;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
@@ -106,4 +110,13 @@ public interface AuthMethod {
    * while this stays the same. It may hold secrets: only its digest is kept.
    */
   String credential();
+
+  /**
+   * Runs work that waits for another server, such as a KDC. It leaves time for another method: by
+   * default a daemon allows 20 s for all of them.
+   */
+  static <T> T waitFor(String server, Deadline deadline, Callable<T> work) throws IOException {
+    Deadline share = deadline.half().atMost(Duration.ofSeconds(15));
+    return Blocking.call(share, server + " did not answer in time", () -> {}, work);
+  }
 }

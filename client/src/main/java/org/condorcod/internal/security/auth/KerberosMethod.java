@@ -62,7 +62,7 @@ final class KerberosMethod implements AuthMethod {
     ApRequest request;
     try {
       request =
-          Blocking.call(
+          AuthMethod.waitFor(
               "the KDC or the name server",
               server.deadline(),
               () -> client.request(service(), hostNames(peer, server)));
@@ -104,7 +104,7 @@ final class KerberosMethod implements AuthMethod {
   }
 
   private String login(Deadline deadline) throws IOException {
-    return Blocking.call("the ticket cache", deadline, client::login);
+    return AuthMethod.waitFor("the ticket cache", deadline, client::login);
   }
 
   private String service() {

@@ -55,7 +55,7 @@ final class MungeMethod implements AuthMethod {
   public Outcome authenticate(Channel channel, Server server) {
     byte[] key = random.next(KEY_BYTES);
     try {
-      send(channel, OK, Blocking.call("it", server.deadline(), () -> seal(key)));
+      send(channel, OK, AuthMethod.waitFor("it", server.deadline(), () -> seal(key)));
     } catch (IOException | InvalidPathException e) {
       send(channel, ERROR, "The client got no credential from munged");
       return new Rejected(

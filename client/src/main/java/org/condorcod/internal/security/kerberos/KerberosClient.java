@@ -4,8 +4,7 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import org.condorcod.internal.concurrent.BoundedCache;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.wire.RandomBytes;
@@ -21,7 +20,7 @@ public final class KerberosClient {
   private final RandomBytes random;
 
   /** By service and ticket-granting ticket, so that a new kinit never gets the old tickets. */
-  private final Map<List<?>, Ticket> issued = new ConcurrentHashMap<>();
+  private final BoundedCache<Ticket> issued = new BoundedCache<>(Limits.DAEMONS_REMEMBERED);
 
   /** Reads nothing yet. */
   public KerberosClient(Config config, RandomBytes random) {
@@ -73,9 +72,6 @@ public final class KerberosClient {
     ticket = issued.get(key);
     if (ticket == null || ticket.expires().isBefore(Instant.now().plusSeconds(SPARE_SECONDS))) {
       ticket = askKdcs(conf, granting, service);
-      if (issued.size() >= Limits.DAEMONS_REMEMBERED) {
-        issued.clear();
-      }
       issued.put(key, ticket);
     }
     return ticket;

@@ -3,10 +3,9 @@ package org.condorcod.stub.internal.security;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.condorcod.internal.concurrent.BoundedCache;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.wire.RandomBytes;
 import org.condorcod.stub.internal.StubLimits;
@@ -17,7 +16,7 @@ public final class Sessions {
 
   private record Kept(Session session, Deadline end) {}
 
-  private final Map<String, Kept> leastRecentFirst = new LinkedHashMap<>(16, 0.75f, true);
+  private final BoundedCache<Kept> negotiated = new BoundedCache<>(StubLimits.SESSIONS);
   private final Function<String, Optional<Session>> ofClaims;
 
   /** {@code ofClaims} finds the sessions that claims' ids define. */
@@ -26,28 +25,22 @@ public final class Sessions {
   }
 
   /** Forgets every negotiated session. */
-  public synchronized void clear() {
-    leastRecentFirst.clear();
+  public void clear() {
+    negotiated.clear();
   }
 
   /** Keeps the session, and returns its new id. */
-  synchronized String add(Session session, Duration lifetime) {
-    if (leastRecentFirst.size() >= StubLimits.SESSIONS) {
-      leastRecentFirst.remove(leastRecentFirst.keySet().iterator().next());
-    }
+  String add(Session session, Duration lifetime) {
     String id = "localhost:" + HexFormat.of().formatHex(RANDOM.next(8));
     Session resumed = new Session(session.user(), session.method(), session.protection(), true);
-    leastRecentFirst.put(id, new Kept(resumed, Deadline.after(lifetime)));
+    negotiated.put(id, new Kept(resumed, Deadline.after(lifetime)));
     return id;
   }
 
   Optional<Session> find(String id) {
-    return negotiated(id).or(() -> ofClaims.apply(id));
-  }
-
-  private synchronized Optional<Session> negotiated(String id) {
-    return Optional.ofNullable(leastRecentFirst.get(id))
+    return Optional.ofNullable(negotiated.get(id))
         .filter(kept -> !kept.end().expired())
-        .map(Kept::session);
+        .map(Kept::session)
+        .or(() -> ofClaims.apply(id));
   }
 }

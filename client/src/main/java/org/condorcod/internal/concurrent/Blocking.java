@@ -1,39 +1,44 @@
-package org.condorcod.internal.security.auth;
+package org.condorcod.internal.concurrent;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.condorcod.internal.concurrent.Deadline;
-import org.condorcod.internal.wire.Failures;
 
 /** Puts a deadline on work that has none of its own, such as a name look-up or a Unix socket. */
-final class Blocking {
-  /** Leaves time for another method: by default a daemon allows 20 s for all of them. */
-  private static final Duration LONGEST = Duration.ofSeconds(15);
+public final class Blocking {
+  private static final int CHECK_MILLIS = 50;
 
   private Blocking() {}
 
   /**
-   * Runs the work on its own thread, which is interrupted if it takes too long.
+   * Runs the work on its own thread, which is interrupted and left alone if it takes too long.
    *
-   * @param server names the server that the work waits for
+   * @param tooSlow the message of the exception for that case
+   * @param check is run now and then, and may end the wait by throwing
    */
-  static <T> T call(String server, Deadline deadline, Callable<T> work) throws IOException {
+  public static <T> T call(Deadline deadline, String tooSlow, Runnable check, Callable<T> work)
+      throws IOException {
     FutureTask<T> task = new FutureTask<>(work);
-    Thread thread = new Thread(task, "condor-cod-credentials");
+    Thread thread = new Thread(task, "condor-cod-blocking");
     thread.setDaemon(true);
     thread.start();
     try {
-      return task.get(deadline.half().atMost(LONGEST).remainingNanos(), TimeUnit.NANOSECONDS);
-    } catch (TimeoutException e) {
-      throw new IOException(server + " did not answer in time", e);
+      while (true) {
+        try {
+          return task.get(Math.min(CHECK_MILLIS, deadline.timeoutMillis()), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException e) {
+          check.run();
+          if (deadline.expired()) {
+            throw new IOException(tooSlow, e);
+          }
+        }
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw Failures.cancelled();
+      throw Interrupts.cancelled();
     } catch (ExecutionException e) {
       if (e.getCause() instanceof IOException failure) {
         throw failure;
