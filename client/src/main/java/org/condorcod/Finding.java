@@ -1,6 +1,8 @@
 package org.condorcod;
 
 import java.util.Optional;
+import org.condorcod.error.Detail;
+import org.condorcod.internal.text.CommonAdvice;
 import org.condorcod.internal.text.Secrets;
 
 /**
@@ -43,5 +45,10 @@ public record Finding(Step step, Level level, String found, Optional<String> adv
   public Finding {
     found = Secrets.hide(found);
     advice = advice.map(Secrets::hide);
+  }
+
+  /** The case that a warning says later calls may fail with, if that case has a name. */
+  public Optional<Detail> warnsOf() {
+    return advice.filter(CommonAdvice.NAME_THE_STARTD::equals).map(same -> Detail.AMBIGUOUS_STARTD);
   }
 }

@@ -14,6 +14,7 @@ public final class CodException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   private final Reason reason;
+  private final @Nullable Detail detail;
   private final @Nullable String startd;
   private final @Nullable String daemonMessage;
   private final String[] claimsLeft;
@@ -23,13 +24,24 @@ public final class CodException extends RuntimeException {
     this(reason, message, null);
   }
 
-  /** A failure that was caused by {@code cause}. Keys in the message are hidden. */
+  /**
+   * A failure that was caused by {@code cause}, whose {@link #detail()} it keeps if the reason is
+   * the same. Keys in the message are hidden.
+   */
   public CodException(Reason reason, String message, @Nullable Throwable cause) {
-    this(reason, message, cause, null, null, List.of());
+    this(
+        reason,
+        cause instanceof CodException inner && inner.reason == reason ? inner.detail : null,
+        message,
+        cause,
+        null,
+        null,
+        List.of());
   }
 
   private CodException(
       Reason reason,
+      @Nullable Detail detail,
       String message,
       @Nullable Throwable cause,
       @Nullable String startd,
@@ -37,6 +49,7 @@ public final class CodException extends RuntimeException {
       List<String> claimsLeft) {
     super(Secrets.hide(message), cause);
     this.reason = reason;
+    this.detail = detail;
     this.startd = startd;
     this.daemonMessage = daemonMessage == null ? null : Secrets.hide(daemonMessage);
     this.claimsLeft = claimsLeft.stream().map(Secrets::hide).toArray(String[]::new);
@@ -45,6 +58,11 @@ public final class CodException extends RuntimeException {
   /** Why the call failed. */
   public Reason reason() {
     return reason;
+  }
+
+  /** Which case of the reason this is, for the few that have a name. */
+  public Optional<Detail> detail() {
+    return Optional.ofNullable(detail);
   }
 
   @Override
@@ -73,28 +91,37 @@ public final class CodException extends RuntimeException {
 
   /** This failure, with a further line in its message. */
   public CodException withNote(String line) {
-    return copy(getMessage() + "\n" + line, startd, daemonMessage, claimsLeft());
+    return copy(detail, getMessage() + "\n" + line, startd, daemonMessage, claimsLeft());
+  }
+
+  /** This failure, as that case of its reason. */
+  public CodException withDetail(Detail which) {
+    return copy(which, getMessage(), startd, daemonMessage, claimsLeft());
   }
 
   /** This failure, naming the startd that the command was for. */
   public CodException withStartd(String address) {
-    return copy(getMessage(), address, daemonMessage, claimsLeft());
+    return copy(detail, getMessage(), address, daemonMessage, claimsLeft());
   }
 
   /** This failure, with the daemon's own words. */
   public CodException withDaemonMessage(String text) {
-    return copy(getMessage(), startd, text, claimsLeft());
+    return copy(detail, getMessage(), startd, text, claimsLeft());
   }
 
   /** This failure, naming the claims that it may have left behind. */
   public CodException withClaimsLeft(List<String> publicIds) {
-    return copy(getMessage(), startd, daemonMessage, publicIds);
+    return copy(detail, getMessage(), startd, daemonMessage, publicIds);
   }
 
   /** The copy keeps this stack trace, which shows the place that failed. */
   private CodException copy(
-      String message, @Nullable String startd, @Nullable String daemonMessage, List<String> left) {
-    var copy = new CodException(reason, message, getCause(), startd, daemonMessage, left);
+      @Nullable Detail detail,
+      String message,
+      @Nullable String startd,
+      @Nullable String daemonMessage,
+      List<String> left) {
+    var copy = new CodException(reason, detail, message, getCause(), startd, daemonMessage, left);
     copy.setStackTrace(getStackTrace());
     Arrays.stream(getSuppressed()).forEach(copy::addSuppressed);
     return copy;

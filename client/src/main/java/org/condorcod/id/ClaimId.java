@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.condorcod.error.CodException;
+import org.condorcod.error.Detail;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.Secrets;
@@ -65,15 +66,18 @@ public final class ClaimId {
               + Limits.ID_CHARS
               + " characters. Give the id alone.");
     }
+    String clean = PastedText.clean(text);
     try {
-      return ofPasted(PastedText.clean(text));
+      return ofPasted(clean);
     } catch (Malformed e) {
-      throw new CodException(
-          Reason.INVALID_ID,
-          "The claim id "
-              + e.getMessage()
-              + ". An id reads <host:port>#birthdate#sequence#key. A shell cuts it at < & # or ;"
-              + " and removes its quotes, so put it in single quotes or read it from a file.");
+      var failure =
+          new CodException(
+              Reason.INVALID_ID,
+              "The claim id "
+                  + e.getMessage()
+                  + ". An id reads <host:port>#birthdate#sequence#key. A shell cuts it at < & # or ;"
+                  + " and removes its quotes, so put it in single quotes or read it from a file.");
+      throw clean.isEmpty() ? failure.withDetail(Detail.NO_ID) : failure;
     }
   }
 

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.condorcod.error.CodException;
+import org.condorcod.error.Detail;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.internal.text.TextFile;
@@ -53,10 +54,11 @@ final class IdFile implements Consumer<String> {
     List<Found> found = new ArrayList<>(file.byPublicForm.values());
     if (found.isEmpty()) {
       throw new CodException(
-          Reason.INVALID_ID,
-          source
-              + (file.firstLineNumber == 0 ? " is empty." : " holds no claim id.")
-              + " Give a file that holds the id alone, or the startd's reply to the request.");
+              Reason.INVALID_ID,
+              source
+                  + (file.firstLineNumber == 0 ? " is empty." : " holds no claim id.")
+                  + " Give a file that holds the id alone, or the startd's reply to the request.")
+          .withDetail(Detail.NO_ID);
     }
     // A log also names other people's claims, so it is never taken as a list.
     if (found.size() > 1 && (!several || file.isLog)) {
@@ -217,7 +219,7 @@ final class IdFile implements Consumer<String> {
     try {
       id = ClaimId.parse(text);
     } catch (CodException e) {
-      throw new CodException(e.reason(), source + ", line " + number + ": " + e.getMessage());
+      throw new CodException(e.reason(), source + ", line " + number + ": " + e.getMessage(), e);
     }
     lastIdLine = number;
     Found earlier = byPublicForm.get(id.publicForm());

@@ -13,6 +13,7 @@ import org.condorcod.classad.ClassAd;
 import org.condorcod.internal.control.JobControlCheck;
 import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.CondorVersion;
+import org.condorcod.internal.text.CommonAdvice;
 
 /** What a startd gets wrong, judged by the ad of one of its slots and by the claims that it has. */
 record KnownFaults(ClassAd slot, List<ClaimSnapshot> claims, boolean signalJobs) {
@@ -28,7 +29,7 @@ record KnownFaults(ClassAd slot, List<ClaimSnapshot> claims, boolean signalJobs)
           warning(
               KNOWN_FAULTS,
               name + " hands out ids that name neither its shared port socket nor its broker.",
-              "This client looks the startd up. If that fails, give the startd's address or name with the id."));
+              CommonAdvice.NAME_THE_STARTD));
     }
     if (!version.isBefore(24, 8, 0)) {
       findings.add(

@@ -1,7 +1,9 @@
 package org.condorcod.internal.doctor;
 
+import java.util.Optional;
 import org.condorcod.Finding;
 import org.condorcod.error.CodException;
+import org.condorcod.error.Detail;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.text.UserNames;
 
@@ -26,7 +28,7 @@ final class Remedies {
     Reason reason = failure.reason();
     return switch (reason) {
       case AUTHENTICATION_FAILED ->
-          failure.getMessage().contains("predates tokens")
+          failure.detail().equals(Optional.of(Detail.DAEMON_PREDATES_TOKENS))
               ? "Run this on the startd's own machine, or use a method that both sides have, such as KERBEROS or SSL."
               : "On the startd's own machine FS needs nothing. From elsewhere, have its administrator run"
                   + " `condor_token_create -identity USER@DOMAIN`, and put the token in"

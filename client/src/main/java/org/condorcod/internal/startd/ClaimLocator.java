@@ -9,6 +9,7 @@ import org.condorcod.Target;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
+import org.condorcod.error.Detail;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
@@ -220,12 +221,13 @@ public final class ClaimLocator {
     }
     if (holders.size() > 1) {
       throw new CodException(
-          Reason.INVALID_ID,
-          "Several startds have a claim "
-              + id
-              + ": "
-              + holders
-              + ". Give the address of one of them with the id.");
+              Reason.INVALID_ID,
+              "Several startds have a claim "
+                  + id
+                  + ": "
+                  + holders
+                  + ". Give the address of one of them with the id.")
+          .withDetail(Detail.AMBIGUOUS_STARTD);
     }
     StartdClient chosen = reach((holders.isEmpty() ? candidates : holders).get(0));
     startd = chosen;

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.condorcod.Finding;
 import org.condorcod.error.CodException;
+import org.condorcod.error.Detail;
 
 /**
  * Advice on commands and options, to follow the library's messages. Those speak only of the API and
@@ -21,7 +22,7 @@ public final class Advice {
   public static List<String> after(String command, CodException problem) {
     boolean fromStartd = problem.startd().isPresent();
     return switch (problem.reason()) {
-      case INVALID_ID -> idAdvice(problem);
+      case INVALID_ID -> problem.detail().map(Advice::on).orElse(List.of());
       case DAEMON_NOT_FOUND -> List.of(NAME_A_TARGET);
       case TIMEOUT -> List.of("To allow more time, give a longer -timeout.");
       case OUTCOME_UNKNOWN -> List.of("`condor_cod list` shows what happened to your claims.");
@@ -51,7 +52,7 @@ public final class Advice {
           case ROUTE -> " " + NAME_A_TARGET;
           case AUTHENTICATION -> " " + USE_A_TOKEN;
           case KNOWN_FAULTS ->
-              finding.found().contains("shared port")
+              finding.warnsOf().equals(Optional.of(Detail.AMBIGUOUS_STARTD))
                   ? " To say where the startd is, give -addr or -name with the id."
                   : "";
           default -> "";
@@ -59,14 +60,11 @@ public final class Advice {
     return finding.advice().map(theirs -> theirs + ours);
   }
 
-  /** One reason covers several mistakes here, and only the message tells them apart. */
-  private static List<String> idAdvice(CodException problem) {
-    String message = problem.getMessage();
-    if (message.contains("Several startds")) {
-      return List.of("Choose the startd with -addr.");
-    }
-    return message.contains("no claim id") || message.contains(" is empty.")
-        ? List.of("`condor_cod request` writes such a file with --id-file or -classad.")
-        : List.of();
+  private static List<String> on(Detail detail) {
+    return switch (detail) {
+      case AMBIGUOUS_STARTD -> List.of("Choose the startd with -addr.");
+      case NO_ID -> List.of("`condor_cod request` writes such a file with --id-file or -classad.");
+      default -> List.of();
+    };
   }
 }

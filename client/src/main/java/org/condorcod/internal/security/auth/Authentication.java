@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.condorcod.error.CodException;
+import org.condorcod.error.Detail;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.security.auth.AuthMethod.Accepted;
 import org.condorcod.internal.security.auth.AuthMethod.Outcome;
@@ -126,28 +127,32 @@ public final class Authentication {
   }
 
   private CodException failure() {
-    return new CodException(
-        Reason.AUTHENTICATION_FAILED,
-        "Cannot authenticate with " + server.address() + "." + failures() + "\n" + nextStep());
-  }
-
-  private String nextStep() {
     DaemonVersion version = server.version();
     boolean predatesTokens = version.major() > 0 && !version.isAtLeast(8, 9);
     if (predatesTokens && allowed.hasGivenTokens()) {
-      return "This startd predates tokens: it runs HTCondor "
-          + version.major()
-          + "."
-          + version.minor()
-          + ", and tokens came with 8.9. Give no token, so that the other methods are tried.";
+      return failure(
+              "This startd predates tokens: it runs HTCondor "
+                  + version.major()
+                  + "."
+                  + version.minor()
+                  + ", and tokens came with 8.9. Give no token, so that the other methods are tried.")
+          .withDetail(Detail.DAEMON_PREDATES_TOKENS);
     }
     if (failures.keySet().stream().noneMatch(Method::supported)) {
-      return "The daemon accepts no method that this client has. Ask its administrator to add another"
-          + " one, such as SSL, to its SEC_DEFAULT_AUTHENTICATION_METHODS.";
+      return failure(
+          "The daemon accepts no method that this client has. Ask its administrator to add another"
+              + " one, such as SSL, to its SEC_DEFAULT_AUTHENTICATION_METHODS.");
     }
-    return predatesTokens
-        ? "Fix one of these."
-        : "Fix one of these, or ask the daemon's administrator for a token.";
+    return failure(
+        predatesTokens
+            ? "Fix one of these."
+            : "Fix one of these, or ask the daemon's administrator for a token.");
+  }
+
+  private CodException failure(String nextStep) {
+    return new CodException(
+        Reason.AUTHENTICATION_FAILED,
+        "Cannot authenticate with " + server.address() + "." + failures() + "\n" + nextStep);
   }
 
   /** A line for each method that has not worked, each after a line break. */
