@@ -1,14 +1,17 @@
 package org.condorcod.internal.text;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.commons.io.ByteOrderMark.UTF_16BE;
+import static org.apache.commons.io.ByteOrderMark.UTF_16LE;
+import static org.apache.commons.io.ByteOrderMark.UTF_32BE;
+import static org.apache.commons.io.ByteOrderMark.UTF_32LE;
 
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.PushbackInputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -18,9 +21,10 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads text as editors and shells save it: UTF-8, UTF-16 or UTF-32, with or without a byte order
@@ -56,16 +60,13 @@ public final class TextFile {
 
   /**
    * Passes on each line of the stream, without holding them all. This is for formats whose content
-   * is ASCII: other characters may be replaced, and byte order marks are kept.
+   * is ASCII: other characters may be replaced, and byte order marks after the first are kept.
    */
   public static void readLines(
       InputStream in, String source, int maxBytes, Consumer<String> lines) {
     try {
-      byte[] start = in.readNBytes(4);
-      Charset wide = wideCharset(start);
-      var whole = new PushbackInputStream(in, 4);
-      whole.unread(start);
-      var reader = new InputStreamReader(whole, wide == null ? UTF_8 : wide);
+      BOMInputStream text = afterMark(in);
+      var reader = new InputStreamReader(text, charset(text));
       var line = new StringBuilder();
       char[] buffer = new char[8192];
       long total = 0;
@@ -95,15 +96,15 @@ public final class TextFile {
     }
   }
 
-  /** The text in those bytes. Fails with FILE_ERROR if they are not text. */
-  public static String decode(byte[] bytes, String source) {
-    Charset wide = wideCharset(bytes);
+  private static String decode(byte[] bytes, String source) throws IOException {
+    BOMInputStream in = afterMark(new ByteArrayInputStream(bytes));
+    Charset charset = charset(in);
     String text;
     try {
-      text = (wide == null ? UTF_8 : wide).newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      text = charset.newDecoder().decode(ByteBuffer.wrap(in.readAllBytes())).toString();
     } catch (CharacterCodingException e) {
-      if (wide != null || startsWith(bytes, 0xef, 0xbb, 0xbf)) {
-        throw notText(source, "it begins as " + (wide == null ? UTF_8 : wide) + ", but is damaged");
+      if (in.hasBOM() || !charset.equals(UTF_8)) {
+        throw notText(source, "it begins as " + charset + ", but is damaged");
       }
       text = new String(bytes, ISO_8859_1);
     }
@@ -128,33 +129,27 @@ public final class TextFile {
     return lines.substring(start, lines.length() - (dosEnd ? 1 : 0)).replace("\n" + mark, "\n");
   }
 
-  /**
-   * Without a byte order mark, the zero bytes show the encoding, because all of our formats begin
-   * with an ASCII character.
-   */
-  private static @Nullable Charset wideCharset(byte[] b) {
-    if (b.length >= 4 && b[2] == 0 && b[3] == 0 && (b[1] == 0 || startsWith(b, 0xff, 0xfe))) {
-      return Charset.forName("UTF-32LE");
-    }
-    if (b.length >= 4 && startsWith(b, 0, 0)) {
-      return Charset.forName("UTF-32BE");
-    }
-    if (b.length >= 2 && (b[1] == 0 || startsWith(b, 0xff, 0xfe))) {
-      return UTF_16LE;
-    }
-    if (b.length >= 2 && (b[0] == 0 || startsWith(b, 0xfe, 0xff))) {
-      return UTF_16BE;
-    }
-    return null;
+  private static BOMInputStream afterMark(InputStream in) throws IOException {
+    return BOMInputStream.builder()
+        .setInputStream(new BufferedInputStream(in))
+        .setByteOrderMarks(ByteOrderMark.UTF_8, UTF_16LE, UTF_16BE, UTF_32LE, UTF_32BE)
+        .get();
   }
 
-  private static boolean startsWith(byte[] bytes, int... prefix) {
-    for (int i = 0; i < prefix.length; i++) {
-      if (i == bytes.length || (bytes[i] & 0xff) != prefix[i]) {
-        return false;
-      }
+  /** Without a mark the zero bytes tell, because all of our formats begin with ASCII. */
+  private static Charset charset(BOMInputStream in) throws IOException {
+    if (in.hasBOM()) {
+      return Charset.forName(in.getBOMCharsetName());
     }
-    return true;
+    in.mark(4);
+    byte[] start = in.readNBytes(4);
+    in.reset();
+    if (start.length < 2 || (start[0] != 0 && start[1] != 0)) {
+      return UTF_8;
+    }
+    boolean wide =
+        start.length == 4 && start[1] == 0 && (start[0] == 0 || (start[2] | start[3]) == 0);
+    return Charset.forName((wide ? "UTF-32" : "UTF-16") + (start[0] == 0 ? "BE" : "LE"));
   }
 
   private static CodException notText(String source, String why) {

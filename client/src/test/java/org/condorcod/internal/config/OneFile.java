@@ -1,5 +1,6 @@
 package org.condorcod.internal.config;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -14,7 +15,8 @@ public final class OneFile {
 
   /** Carries out the statements, then reads each setting in each way. */
   public static void read(byte[] bytes) {
-    Lines lines = new Lines(TextFile.decode(bytes, "input"), "input");
+    Lines lines =
+        new Lines(TextFile.read(new ByteArrayInputStream(bytes), "input", bytes.length), "input");
     for (String line = lines.next(); line != null; line = lines.next()) {
       if (Settings.key(line).contains("INCLUDE")) {
         return;
