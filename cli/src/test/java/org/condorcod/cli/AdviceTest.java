@@ -6,6 +6,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.condorcod.cli.internal.args.Advice;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Detail;
+import org.condorcod.error.Reason;
 import org.condorcod.stub.StubStartd;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +48,23 @@ class AdviceTest {
       Files.createSymbolicLink(folder.resolve("ssh"), Path.of("/bin/false"));
       assertThat(cli.run("ssh").err()).contains("sshd", "run --stdin");
       assertThat(stub.claims()).isEmpty();
+    }
+  }
+
+  @Test
+  void theDetailChoosesTheAdviceWhateverTheMessageSays() {
+    var failure = new CodException(Reason.INVALID_ID, "Several startds; no claim id");
+    assertThat(Advice.after("release", failure)).isEmpty();
+    assertThat(Advice.after("release", failure.withDetail(Detail.AMBIGUOUS_STARTD)))
+        .containsExactly("Choose the startd with -addr.");
+    assertThat(new TestCli(folder).run("release", "-id", "").err()).contains("writes such a file");
+  }
+
+  @Test
+  void theDoctorNamesTheOptionsForIdsThatLackTheirAddress() {
+    try (var stub = StubStartd.builder().version("8.6.13").start()) {
+      assertThat(new TestCli(folder).on(stub).run("doctor").out())
+          .containsOnlyOnce("give -addr or -name with the id");
     }
   }
 

@@ -8,14 +8,18 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.condorcod.Claim;
 import org.condorcod.ClaimInfo;
 import org.condorcod.ClaimQuery;
 import org.condorcod.ClaimRequest;
 import org.condorcod.ClaimState;
 import org.condorcod.CodClient;
+import org.condorcod.Job;
 import org.condorcod.Outcome;
 import org.condorcod.Spread;
 import org.condorcod.Target;
@@ -68,6 +72,84 @@ class ManyClaimsTest {
             stub.requests().stream()
                 .filter(sent -> sent.command().equals("CA_RENEW_LEASE_FOR_CLAIM"))
                 .anyMatch(sent -> sent.ad().string("ClaimId").get().equals(other.id().reveal())));
+  }
+
+  @Test
+  void renewAllGivesAnOutcomeForEachClaimInOrder() {
+    List<Claim> claims = cod.request(request.withLease(Duration.ofMinutes(1)), Spread.of(3));
+    claims.get(1).release();
+    List<Outcome> outcomes = cod.renewAll(claims);
+
+    assertThat(outcomes).map(Outcome::id).isEqualTo(claims.stream().map(Claim::id).toList());
+    assertThat(outcomes.get(0).orThrow()).isSameAs(outcomes.get(0));
+    assertThat(outcomes.get(2).failure()).isEmpty();
+    assertThat(assertThrows(CodException.class, outcomes.get(1)::orThrow).reason())
+        .isEqualTo(Reason.CLAIM_NOT_FOUND);
+    assertThat(stub.requests())
+        .filteredOn(sent -> sent.command().equals("CA_RENEW_LEASE_FOR_CLAIM"))
+        .map(sent -> sent.ad().string("ClaimId").get())
+        .contains(claims.get(0).id().reveal(), claims.get(2).id().reveal());
+  }
+
+  @Test
+  void deactivateAllEndsTheJobsAndKeepsTheClaims() {
+    List<Claim> claims = cod.request(request, Spread.of(2));
+    Job job = Job.command("/bin/sleep", "600").build();
+    cod.forEach(claims, claim -> claim.activate(job)).forEach(Outcome::orThrow);
+    assertThat(cod.list(ClaimQuery.on(target)))
+        .map(ClaimInfo::state)
+        .containsExactly(RUNNING, RUNNING);
+
+    cod.deactivateAll(claims, Vacate.FAST).forEach(Outcome::orThrow);
+    assertThat(cod.list(ClaimQuery.on(target))).map(ClaimInfo::state).containsExactly(IDLE, IDLE);
+  }
+
+  @Test
+  void anInterruptEndsTheActionsUnderWayAndBeginsNoOther() {
+    List<Claim> claims = Collections.nCopies(65, cod.request(request));
+    Thread caller = Thread.currentThread();
+    var begun = new AtomicInteger();
+    List<Outcome> outcomes =
+        cod.forEach(
+            claims,
+            claim -> {
+              if (begun.incrementAndGet() == 64) {
+                caller.interrupt();
+              }
+              claim.await(Set.of(GONE), Await.PATIENCE);
+            });
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(begun).hasValue(64);
+    assertThat(outcomes.get(64).failure().get())
+        .hasFieldOrPropertyWithValue("reason", Reason.CANCELLED)
+        .hasMessage("Interrupted before anything was sent.");
+    assertThat(outcomes).hasSize(65).allMatch(outcome -> outcome.failure().isPresent());
+  }
+
+  @Test
+  void anActionsOwnExceptionIsThrown() {
+    List<Claim> claims = List.of(cod.request(request));
+    assertThrows(
+        IllegalStateException.class,
+        () ->
+            cod.forEach(
+                claims,
+                claim -> {
+                  throw new IllegalStateException();
+                }));
+  }
+
+  @Test
+  void theIdsThatAFailureLeftHaveNoKeyAndReleaseTheClaims() {
+    CodClient closed = stub.client().build();
+    Claim claim = closed.request(request);
+    closed.close();
+
+    List<ClaimId> left = ClaimId.leftBy(assertThrows(CodException.class, claim::close));
+    assertThat(left).containsExactly(claim.id().publicForm());
+    cod.claim(left.get(0)).release();
+    assertThat(stub.claims()).isEmpty();
   }
 
   @Test
