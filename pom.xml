@@ -36,12 +36,15 @@
     <baseline>${maven.multiModuleProjectDirectory}/api/${baseline.version}</baseline>
     <!-- Test JVMs at a time. Most tests wait for daemons, and leave a core free. -->
     <forkCount>2</forkCount>
+    <!-- Which tests run, by their JUnit tags. The profiles below choose the other suites. -->
+    <suite>basic</suite>
+    <groups>!extended &amp; !vm</groups>
     <test.logging/>
     <!-- Test JVMs end before the optimising compiler pays for itself. -->
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
     <surefire.version>3.5.6</surefire.version>
     <!-- For Surefire and Failsafe. Turkish case rules for i expose code that compares ClassAd names by locale. -->
-    <argLine>-Xmx256m -Duser.language=tr -Duser.country=TR ${test.logging}
+    <argLine>-Xmx256m -Duser.language=tr -Duser.country=TR -Dsuite=${suite} ${test.logging}
       -Djunit.jupiter.extensions.autodetection.enabled=true -Djqwik.reporting.onlyFailures=true</argLine>
   </properties>
 
@@ -191,22 +194,52 @@
           <name>quick</name>
         </property>
       </activation>
+      <properties>
+        <excludedGroups>slow</excludedGroups>
+      </properties>
       <build>
         <directory>${project.basedir}/target/quick</directory>
-        <plugins>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <!-- The slowest classes. -Dtest still runs any of them. -->
-              <excludes>
-                <exclude>**/*$*</exclude>
-                <exclude>AccessTest, ConformanceTest, JavaManualTest, LostRepliesTest</exclude>
-                <exclude>OriginalCallsTest, RunRpcTest, ServerLimitsTest</exclude>
-              </excludes>
-            </configuration>
-          </plugin>
-        </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- A test that -Dtest names runs whatever its tags, and on both versions. -->
+      <id>named</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <suite>all</suite>
+        <groups/>
+        <excludedGroups/>
+      </properties>
+    </profile>
+    <profile>
+      <!-- CI's second pass: all that the basic suite leaves out, but for the virtual machine. -->
+      <id>extended</id>
+      <activation>
+        <property>
+          <name>suite</name>
+          <value>extended</value>
+        </property>
+      </activation>
+      <properties>
+        <groups>(extended | versions) &amp; !vm</groups>
+      </properties>
+    </profile>
+    <profile>
+      <!-- The basic and the extended suite in one pass. -->
+      <id>all</id>
+      <activation>
+        <property>
+          <name>suite</name>
+          <value>all</value>
+        </property>
+      </activation>
+      <properties>
+        <groups>!vm</groups>
+      </properties>
     </profile>
     <profile>
       <!-- The linters. -Dquick builds without them. -->

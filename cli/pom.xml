@@ -181,25 +181,11 @@
             </goals>
             <configuration>
               <target>
-                <java sourcefile="${project.basedir}/src/dist/UpgradePicocli.java" fork="true" failonerror="true"
-                      xmlns:unless="ant:unless" unless:set="picocli.unchanged">
-                  <classpath refid="maven.plugin.classpath"/>
-                  <classpath refid="maven.runtime.classpath"/>
-                  <jvmarg line="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"/>
-                  <arg file="${project.build.directory}/condor_cod.jar"/>
-                </java>
                 <move file="${project.build.directory}/condor_cod.jar" todir="${lib}"/>
               </target>
             </configuration>
           </execution>
         </executions>
-        <dependencies>
-          <dependency>
-            <groupId>org.ow2.asm</groupId>
-            <artifactId>asm</artifactId>
-            <version>9.10.1</version>
-          </dependency>
-        </dependencies>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

@@ -20,11 +20,11 @@ import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Processes;
+import org.condorcod.testing.Versions;
 import org.condorcod.testing.Warnings;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Jobs that are hard to signal, or that must not notice their watchdog. */
 class AwkwardJobsIT {
@@ -58,7 +58,7 @@ class AwkwardJobsIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void getsTheKillSigThatItAskedFor(Condor version) {
     Path folder = claimSlot(version);
     String script =
@@ -77,7 +77,7 @@ class AwkwardJobsIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void aProcessThatKeepsReplacingItselfIsCaught(Condor version) throws IOException {
     Path folder = claimSlot(version);
     Path hop =
@@ -100,7 +100,7 @@ class AwkwardJobsIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void continuesThoughItsMainThreadHasEnded(Condor version) throws IOException {
     Path ticks = claimSlot(version).resolve("ticks");
     String script =
@@ -123,7 +123,7 @@ class AwkwardJobsIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void anotherJobWithTheSameScratchVariableIsLeftAlone(Condor version) {
     claimSlot(version);
     Function<String, Job> job =
@@ -142,7 +142,7 @@ class AwkwardJobsIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void aLeasedJobGetsItsOwnArgumentsVariablesAndFolder(Condor version) throws IOException {
     Path folder = claimSlot(version);
     Files.createSymbolicLink(folder.resolve("a=b"), Path.of("/usr/bin/env"));
@@ -160,7 +160,7 @@ class AwkwardJobsIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void aKeywordWithNoUniverseRunsAndOneWithNoFolderIsNamed(Condor version) {
     String nap = nap();
     String keywords =
@@ -179,7 +179,7 @@ class AwkwardJobsIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void warnsWhenTheJobAdReplacesTheLease(Condor version) {
     claimSlot(version);
     Job job = Job.command("/bin/true").set("JobLeaseDuration", Expr.of(2400)).build();

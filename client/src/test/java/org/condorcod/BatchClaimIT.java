@@ -15,9 +15,8 @@ import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Processes;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** A schedd's claim, driven by its id alone; and what COD jobs do to the batch job. */
 class BatchClaimIT {
@@ -68,7 +67,7 @@ class BatchClaimIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"V23,AES", "V23,3DES", "V25,AES", "V25,3DES"})
+  @Versions({"V23,AES", "V23,3DES", "V25,AES", "V25,3DES"})
   void isDrivenByItsIdAlone(Condor version, String cipher) {
     // This client has no configuration, and a method that the pool does not offer.
     try (Pool pool = Pool.start(version, "batch", "SEC_DEFAULT_CRYPTO_METHODS = " + cipher);
@@ -104,7 +103,7 @@ class BatchClaimIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void batchJobOnDynamicSlotWaitsWhileTheCodJobRuns(Condor version) {
     try (Pool pool = Pool.start(version, "batch", "partitionable");
         CodClient cod = client(pool)) {
@@ -124,7 +123,7 @@ class BatchClaimIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void isDeactivated(Condor version) {
     try (Pool pool = Pool.start(version, "batch");
         CodClient cod = client(pool)) {

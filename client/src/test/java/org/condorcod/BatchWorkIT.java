@@ -32,12 +32,14 @@ import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Processes;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** A machine goes back to its batch work whenever no COD job runs. The processes are the proof. */
+@Extended
 class BatchWorkIT {
   private static final Map<Condor, List<ProcessHandle>> BATCH_JOBS = new EnumMap<>(Condor.class);
 
@@ -65,7 +67,7 @@ class BatchWorkIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   @SuppressWarnings("try") // The disturbance only needs closing.
   void workersYieldToBatchJobsWhileTheStartdStutters(Condor version) throws Exception {
     String nap = nap();
@@ -103,7 +105,7 @@ class BatchWorkIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void aStandInGoesWhenItsJobEndsByItself(Condor version) {
     String nap = nap();
     try (CodClient cod = busyPool(version);
@@ -121,7 +123,7 @@ class BatchWorkIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void aLeaseEndsItsJobsOnceNobodyRenewsIt(Condor version) {
     String nap = nap();
     Duration lease = Duration.ofSeconds(6);
@@ -157,7 +159,7 @@ class BatchWorkIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void aProgramWhoseClientHasGoneDoesNotLinger(Condor version) {
     String nap = nap();
     try (CodClient cod = busyPool(version)) {
@@ -179,7 +181,7 @@ class BatchWorkIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void findsItsOwnStartersAmongBatchJobsAndOtherUsers(Condor version) {
     try (Pool busy =
         Pool.start(version, "production", "batch", "NUM_CPUS = 4\nNUM_SLOTS_TYPE_1 = 4")) {
@@ -216,7 +218,7 @@ class BatchWorkIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void jobsEndWithTheirDynamicSlot(Condor version) {
     String nap = nap();
     try (Pool machine =

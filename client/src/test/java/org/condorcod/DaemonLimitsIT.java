@@ -10,8 +10,8 @@ import org.condorcod.error.Reason;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Real daemons survive the largest expressions that we send, and evaluate them correctly. */
 class DaemonLimitsIT {
@@ -21,7 +21,7 @@ class DaemonLimitsIT {
   private static final int OUR_LEVELS = 4;
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void theLongestChainsWorkInARequestAQueryAndAJob(Condor version) {
     Expr anyOf = Expr.parse("x" + " || x".repeat(MOST - 4) + " || TARGET.SlotID == 2");
     Expr allOf = Expr.parse("1" + " && 1".repeat(MOST - 3) + " && SlotID == 2");

@@ -25,13 +25,13 @@ import org.condorcod.id.DaemonAddress;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class DoctorIT {
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void aSoundSetUpHasOnlyTheStartdsOwnFault(Condor version) {
     Pool pool = Pool.shared(version);
     for (Target target : List.of(Target.local(), Target.pool(), Target.name("slot2@localhost"))) {
@@ -56,7 +56,7 @@ class DoctorIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void namesWhatToChangeForEachRefusal(Condor version) throws IOException {
     Pool pool = Pool.shared(version);
     Target local = Target.local();
@@ -90,7 +90,7 @@ class DoctorIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void warnsOfWeakSecurityAndOfACommandNotRun(Condor version) throws IOException {
     Pool pool = Pool.shared(version, "claimtobe");
     Path config = pool.newFolder().resolve("config");
@@ -115,7 +115,7 @@ class DoctorIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void findsAPersonalPoolsCollectorByItsAddressFile(Condor version) {
     Pool pool = Pool.shared(version);
     var client = as("coduser", pool).setting("COLLECTOR_HOST", "127.0.0.1:0");
@@ -126,7 +126,7 @@ class DoctorIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void namesTheBroker(Condor version) {
     Pool pool = Pool.shared(version, "ccb");
     Await.until("a broker", () -> pool.run("condor_status", "-af", "MyAddress").contains("CCBID"));
@@ -136,7 +136,7 @@ class DoctorIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void seesThatAStartdHasGoneThoughItsSessionIsKept(Condor version) {
     Pool pool = Pool.start(version);
     Target startd = Target.address(DaemonAddress.parse(pool.startd()));

@@ -25,15 +25,15 @@ import org.condorcod.id.DaemonAddress;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Startds are found by name, and claims by whatever is left of their ids. */
 class FindingIT {
   private static final Map<String, String> NO_CONFIG = Map.of("CONDOR_CONFIG", "ONLY_ENV");
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void releasesByEachFormOfTheIdWithNoConfiguration(Condor version) {
     Pool pool = Pool.shared(version);
     UnaryOperator<String> noQuery = id -> id.replaceFirst("\\?[^>]*>", ">");
@@ -57,7 +57,7 @@ class FindingIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void findsStartdWhoseSharedPortHasNoCollector(Condor version) {
     String apart =
         "COLLECTOR_USES_SHARED_PORT = false\nSHARED_PORT_PORT = 0\nCOLLECTOR.USE_SHARED_PORT = false";
@@ -82,7 +82,7 @@ class FindingIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void findsSlotsByName(Condor version) throws IOException {
     Pool pool = Pool.shared(version);
     try (var mute = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
@@ -113,7 +113,7 @@ class FindingIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void saysWhyClaimIsGone(Condor version) {
     try (Pool pool = Pool.start(version, "partitionable");
         CodClient cod = client(pool)) {
@@ -140,7 +140,7 @@ class FindingIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void listsAndReleasesOnlyWhatIsAskedFor(Condor version) {
     Pool pool = Pool.shared(version);
     String nap = nap();

@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.Reason;
@@ -33,20 +32,13 @@ import org.condorcod.internal.startd.StartdDirectory;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Processes;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** Jobs obey on startds that have lost them. The processes are the witness, not the replies. */
 class JobControlIT {
   private static final String KEYWORD_NAP = nap();
   private static final String KEYWORD = "NAP_Args = \"" + KEYWORD_NAP + "\"";
-
-  static Stream<Arguments> pools() {
-    return Stream.of(Condor.values())
-        .flatMap(version -> Stream.of(Arguments.of(version, false), Arguments.of(version, true)));
-  }
 
   private static Pool pool(Condor version, boolean asRoot) {
     return asRoot ? Pool.shared(version, "as-root", KEYWORD) : Pool.shared(version, KEYWORD);
@@ -59,7 +51,7 @@ class JobControlIT {
   }
 
   @ParameterizedTest
-  @MethodSource("pools")
+  @Versions({"V23, false", "V23, true", "V25, false", "V25, true"})
   void wholeTreeStopsGoesOnAndEndsButNoOtherJob(Condor version, boolean asRoot) {
     Pool pool = pool(version, asRoot);
     String nap = nap();
@@ -98,7 +90,7 @@ class JobControlIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void knowsTheJobsTrueState(Condor version) {
     Pool pool = pool(version, false);
     try (CodClient cod = client(pool);
@@ -115,7 +107,7 @@ class JobControlIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void jobGetsTermFirstAndKillAfterTheGrace(Condor version) {
     Pool pool = pool(version, false);
     Path folder = pool.newFolder();
@@ -134,7 +126,7 @@ class JobControlIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void mendsTheFalseIdleThatAnotherClientLeft(Condor version) {
     Pool pool = pool(version, false);
     ProcessHandle startd = pool.daemon("STARTD").orElseThrow();
@@ -159,7 +151,7 @@ class JobControlIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void releaseEndsJobThatAnotherClientHasJustStarted(Condor version) {
     Pool pool = pool(version, false);
     try (CodClient cod = client(pool)) {
@@ -172,7 +164,7 @@ class JobControlIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void changesNothingWhenItMayNotSignal(Condor version) {
     Pool pool = pool(version, false);
     try (CodClient cod = client(pool);
@@ -192,7 +184,7 @@ class JobControlIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void probeFindsTheFault(Condor version) {
     Pool pool = pool(version, false);
     try (CodClient cod = client(pool);

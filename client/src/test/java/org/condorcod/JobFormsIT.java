@@ -14,8 +14,8 @@ import org.condorcod.error.Reason;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** What HTCondor's own tools print gives the right job, or an error that names the form. */
 class JobFormsIT {
@@ -27,7 +27,7 @@ class JobFormsIT {
       """;
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void eachForm(Condor version) throws IOException {
     try (Pool pool = Pool.start(version, "batch");
         CodClient cod = Fixtures.client(pool)) {

@@ -14,8 +14,8 @@ import java.util.Set;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Text reaches a real job as it was given, through the wire, the startd and the starter. */
 class JobIT {
@@ -24,7 +24,7 @@ class JobIT {
 
   /** These are sent as plain strings. */
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void textOnOneLine(Condor version) throws IOException {
     List<String> words = pairsOfPieces();
     words.removeIf(word -> word.chars().anyMatch(c -> c != '\t' && Character.isISOControl(c)));
@@ -36,7 +36,7 @@ class JobIT {
 
   /** These are sent inside eval(). */
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void textWithLineBreaks(Condor version) throws IOException {
     List<String> words = pairsOfPieces();
     words.add("\"\nCmd = \"/bin/false\"\n\\");
@@ -44,7 +44,7 @@ class JobIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void theOlderFormsAreReadAsTheStarterReadsThem(Condor version) throws IOException {
     Pool pool = Pool.shared(version);
     Path folder = pool.newFolder();

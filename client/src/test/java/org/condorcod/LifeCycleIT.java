@@ -20,11 +20,12 @@ import org.condorcod.classad.Expr;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A claim from request to release, each step by a client that knows nothing but the id. */
@@ -48,6 +49,7 @@ class LifeCycleIT {
 
   @ParameterizedTest
   @MethodSource("variants")
+  @Extended
   void worksInEveryVariantOfPool(Condor version, String conf) throws IOException {
     try (Pool pool = Pool.start(version, conf)) {
       CodClient.Builder user = CodClient.builder().environment(pool.environment());
@@ -64,7 +66,7 @@ class LifeCycleIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void worksByFsAndByToken(Condor version) throws IOException {
     Pool pool = Pool.shared(version);
     goesThroughLife(pool, CodClient.builder().environment(pool.environment()).timeout(PATIENCE));
@@ -96,6 +98,7 @@ class LifeCycleIT {
   }
 
   @Test
+  @Extended
   void releasesClaimOfHtcondorsOwnClient() {
     Pool pool = Pool.shared(Condor.V23);
     String script =
@@ -111,7 +114,7 @@ class LifeCycleIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void explainsEachRefusal(Condor version) {
     Pool pool = Pool.shared(version);
     try (CodClient cod = client(pool);
@@ -138,7 +141,7 @@ class LifeCycleIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void relaysTheRefusalOfProxy(Condor version) {
     Pool pool = Pool.shared(version);
     try (CodClient cod = client(pool);

@@ -33,10 +33,10 @@ import org.condorcod.error.Reason;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.condorcod.testing.Warnings;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Programs on a pool as sites run it: daemons as root, a user with a token, no shared folder. */
 class RunAtASiteIT {
@@ -71,7 +71,7 @@ class RunAtASiteIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void runsInAScratchFolderAndSaysSoOnce(Condor version) {
     Pool pool = pool(version);
     try (CodClient cod = as("coduser2", pool).build()) {
@@ -91,7 +91,7 @@ class RunAtASiteIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void aFolderOfTheSamePathIsNotTheSameFolder(Condor version) {
     Pool pool = pool(version);
     assertThat(run(pool, shell("pwd").inIfShared(Path.of("/tmp"))).exitStatus()).hasValue(0);
@@ -102,7 +102,7 @@ class RunAtASiteIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void inputAndOutputArriveByteForByte(Condor version) {
     byte[] input = randomBytes(2_000_000);
     Program program = shell("cat >in; for i in 1 2 3 4 5 6 7 8 9 10; do cat in; done; cat in >&2");
@@ -116,7 +116,7 @@ class RunAtASiteIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void answersEachLineOfInputAsItComes(Condor version) throws IOException {
     Pool pool = pool(version);
     var keyboard = new PipedOutputStream();
@@ -134,7 +134,7 @@ class RunAtASiteIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void namesWhyAJobCannotStart(Condor version) {
     Pool pool = pool(version);
     Map.of("/no/such", "no program '/no/such'", "/etc/passwd", "may execute")
@@ -154,7 +154,7 @@ class RunAtASiteIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void filesGoUpAndComeBackAfterAFailureToo(Condor version) throws IOException {
     Path sent = Files.createDirectories(here.resolve("sent/tree/empty")).getParent();
     byte[] large = randomBytes(1_500_000);
@@ -201,7 +201,7 @@ class RunAtASiteIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void eachCopyGetsTheInputAndAFolderForItsDownloads(Condor version) {
     Pool pool = pool(version);
     Program program =
@@ -218,7 +218,7 @@ class RunAtASiteIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void everyArgumentAndVariableArrives(Condor version) {
     Pool pool = pool(version);
     Map<String, String> variables =
@@ -238,7 +238,7 @@ class RunAtASiteIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void aHandleEndsItsProgramAndLeavesTheClaimIdle(Condor version) throws Exception {
     Pool pool = pool(version);
     String nap = nap();
@@ -272,7 +272,7 @@ class RunAtASiteIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void aJobThatDeletesOrReadsAllFilesRunsToItsEnd(Condor version) {
     Pool pool = pool(version);
     try (CodClient cod = as("coduser2", pool).build()) {
@@ -286,7 +286,7 @@ class RunAtASiteIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void anyJobOfOursStartsAnSshd(Condor version) throws IOException {
     Pool pool = pool(version);
     ClaimRequest slot1 = anySlot(pool).requiring(Expr.parse("SlotID == 1"));
@@ -309,7 +309,7 @@ class RunAtASiteIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void doctorTriesAJob(Condor version) {
     Pool pool = pool(version);
     try (CodClient cod = as("coduser2", pool).build()) {

@@ -26,8 +26,8 @@ import org.condorcod.error.Reason;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class RunIT {
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -38,7 +38,7 @@ class RunIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void argumentsStayTextAndTheStatusComesBack(Condor version) {
     Pool pool = Pool.shared(version);
     Path folder = pool.newFolder();
@@ -60,7 +60,7 @@ class RunIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void theWrapperDoesNotShowInTheJob(Condor version) {
     Pool pool = Pool.shared(version);
     String nap = nap();
@@ -81,7 +81,7 @@ class RunIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void releasesOnInterruptThoughNobodyReadsTheOutput(Condor version) throws Exception {
     Pool pool = Pool.shared(version);
     String nap = nap();
@@ -114,7 +114,7 @@ class RunIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void saysWhyThereIsNoStatus(Condor version) throws IOException {
     Pool pool = Pool.shared(version);
     Path folder = pool.newFolder();
@@ -141,7 +141,7 @@ class RunIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void relaysAsItComesAndEndsTheJobOnInterrupt(Condor version) throws Exception {
     Pool pool = Pool.shared(version);
     String nap = nap();
@@ -163,7 +163,7 @@ class RunIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void runsCopiesThatOutliveTheirFirstLease(Condor version) {
     Pool pool = Pool.shared(version);
     String script = "printf 'copy '; sleep 6; printf $CONDOR_COD_INDEX; exit $CONDOR_COD_INDEX";
@@ -181,7 +181,7 @@ class RunIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void leaseEndsJobAndClaimWhenTheClientIsGone(Condor version) {
     Pool pool = Pool.shared(version);
     String nap = nap();

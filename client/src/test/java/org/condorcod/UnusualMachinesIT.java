@@ -26,16 +26,17 @@ import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Network;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Processes;
+import org.condorcod.testing.Versions;
 import org.condorcod.testing.Warnings;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Running and controlling jobs on execute machines that are set up in other ways. */
+@Extended
 class UnusualMachinesIT {
   private static final String HOOK =
       "STARTER_JOB_HOOK_KEYWORD = SITE\nSITE_HOOK_PREPARE_JOB = $(LOCAL_DIR)/hook";
@@ -91,7 +92,7 @@ class UnusualMachinesIT {
   }
 
   @ParameterizedTest
-  @CsvSource({
+  @Versions({
     "V23, no-shared-port, 3des",
     "V25, no-shared-port, blowfish",
     "V23, large-pid, blowfish",
@@ -104,7 +105,7 @@ class UnusualMachinesIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"V23, true", "V25, true", "V23, false", "V25, false"})
+  @Versions({"V23, true", "V25, true", "V23, false", "V25, false"})
   void behindAFirewallThroughABroker(Condor version, boolean sharedPort) throws IOException {
     try (var network = new Network();
         Pool broker = Pool.start(version, at(network.outside()));
@@ -136,23 +137,22 @@ class UnusualMachinesIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void withBashOrBusyboxForAShell(Condor version) throws IOException {
     try (Pool pool = Pool.start(version)) {
       var machine = new ExecuteMachine(pool);
       machine.administer("mount --bind /usr/bin/bash /usr/bin/dash");
       assertAllWorks(pool, as("coduser", pool), anySlot(pool));
 
-      Path busybox = Files.copy(Path.of("/bin/busybox"), pool.dir().resolve("busybox"));
       machine.administer(
           "for tool in sh awk base64 cat cut dd env grep head ls mkfifo sed setsid sort stat touch tr wc;"
-              + (" do mount --bind " + busybox + " /usr/bin/$tool; done"));
+              + " do mount --bind /usr/bin/busybox /usr/bin/$tool; done");
       assertAllWorks(pool, as("coduser", pool), anySlot(pool));
     }
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void withAScratchDiskThatRecordsNoReadsOrIsSmall(Condor version) throws IOException {
     try (Pool pool = Pool.start(version)) {
       var machine = new ExecuteMachine(pool);
@@ -189,7 +189,7 @@ class UnusualMachinesIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void withStartersThatServeNoFiles(Condor version) throws IOException {
     try (Pool pool = Pool.start(version, "ENABLE_PEEK_JOB = false");
         CodClient cod = client(pool)) {
@@ -217,7 +217,7 @@ class UnusualMachinesIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void withAWrapperThatClearsTheEnvironmentAndASlowHook(Condor version) throws IOException {
     try (Pool pool = Pool.start(version, "USER_JOB_WRAPPER = $(LOCAL_DIR)/wrapper", HOOK);
         CodClient cod = client(pool)) {

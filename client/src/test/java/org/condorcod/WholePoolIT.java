@@ -14,9 +14,10 @@ import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** A pool of three startds behind one port, of which the last admits nobody to COD. */
 class WholePoolIT {
@@ -43,7 +44,7 @@ class WholePoolIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void spreadsOverTheSlotsThatWillHaveUs(Condor version) {
     try (CodClient cod = client(pool(version))) {
       List<Integer> progress = new ArrayList<>();
@@ -60,7 +61,7 @@ class WholePoolIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void asksOnlyTheStartdsThatMatch(Condor version) {
     try (CodClient cod = client(pool(version))) {
       ClaimRequest open = ANYWHERE.requiring(Expr.parse("TARGET.Name == \"slot2@OPEN@localhost\""));
@@ -77,7 +78,8 @@ class WholePoolIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
+  @Extended
   void listsLargePoolFromItsCollector(Condor version) throws IOException {
     Pool pool = Pool.start(version);
     StringBuilder ads = new StringBuilder();

@@ -14,12 +14,14 @@ import org.condorcod.id.ClaimId;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Exit;
 import org.condorcod.testing.Processes;
+import org.condorcod.testing.Slow;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Old scripts run unchanged: each recorded call of the original tool has the same result here. */
+@Slow
 class OriginalCallsTest {
   /** What we do instead: the status, a piece of the output, and the states of the claims left. */
   private record Instead(int status, String says, List<String> states) {

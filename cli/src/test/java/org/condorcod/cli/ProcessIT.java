@@ -12,6 +12,7 @@ import org.condorcod.stub.StubStartd;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Checkout;
 import org.condorcod.testing.Exit;
+import org.condorcod.testing.Needs;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -102,6 +103,7 @@ class ProcessIT {
   }
 
   @Test
+  @Needs("script")
   void aTerminalGetsColourAndProgress() {
     String inTerminal = "TERM=xterm NO_COLOR= script -qec 'condor_cod %s' /dev/null";
     assertThat(Exit.of(cod.script(inTerminal.formatted("--help"))).outOrFail()).contains("\033[1m");
@@ -113,6 +115,7 @@ class ProcessIT {
   }
 
   @Test
+  @Needs("script")
   void aTerminalShowsTransfersAndKeepsTheJobsLastLine() {
     String run = "condor_cod run --upload f --download g -- sh -c \"cp f g; printf end\"";
     String script =

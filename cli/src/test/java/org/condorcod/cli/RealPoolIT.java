@@ -15,12 +15,12 @@ import org.condorcod.id.ClaimId;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Processes;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Separate bin/condor_cod processes on real startds, with condor_status as the witness. */
 class RealPoolIT {
@@ -33,7 +33,7 @@ class RealPoolIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"V23, FS", "V23, IDTOKENS", "V25, FS", "V25, IDTOKENS"})
+  @Versions({"V23, FS", "V23, IDTOKENS", "V25, FS", "V25, IDTOKENS"})
   void aClaimsLifeTakesAProcessForEachStep(Condor version, String method) throws IOException {
     Pool pool = method.equals("FS") ? Pool.shared(version) : Pool.shared(version, "token");
     UserShell cod = on(pool);
@@ -72,6 +72,7 @@ class RealPoolIT {
   }
 
   @Test
+  @Extended
   void releasesAClaimThatHtcondorsOwnClientMade() {
     Pool pool = Pool.shared(Condor.V23);
     pool.run(
@@ -91,7 +92,7 @@ class RealPoolIT {
   }
 
   @ParameterizedTest
-  @EnumSource(Condor.class)
+  @Versions
   void runRelaysOutputAndStatus(Condor version) {
     Pool pool = Pool.shared(version);
     Exit exit =
@@ -115,7 +116,7 @@ class RealPoolIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"V23, TERM, 143", "V23, INT, 130", "V25, TERM, 143", "V25, INT, 130"})
+  @Versions({"V23, TERM, 143", "V23, INT, 130", "V25, TERM, 143", "V25, INT, 130"})
   void aSignalEndsRunsJobAndClaim(Condor version, String signal, int status) throws Exception {
     Pool pool = Pool.shared(version);
     UserShell cod = on(pool);
@@ -138,6 +139,7 @@ class RealPoolIT {
   }
 
   @Test
+  @Extended
   void aBatchIdIsCalledThatAndNeedsForce() {
     try (Pool pool = Pool.start(Condor.V23, "batch", "NEGOTIATOR_CYCLE_DELAY = 1")) {
       var cli = new TestCli(pool.newFolder()).env("CONDOR_CONFIG", pool.config().toString());
@@ -194,6 +196,7 @@ class RealPoolIT {
   }
 
   @Test
+  @Extended
   void twentyProcessesAtOnceLeaveNothing() throws Exception {
     Pool pool = Pool.shared(Condor.V25);
     UserShell cod = on(pool);

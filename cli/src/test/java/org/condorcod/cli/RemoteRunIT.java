@@ -6,16 +6,17 @@ import java.util.List;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Processes;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** {@code run} on pools as sites set them up, where no folder is shared. */
 class RemoteRunIT {
   @ParameterizedTest
-  @EnumSource(Condor.class)
+  @Versions
   void carriesInputOutputFilesAndTheStatus(Condor version) {
     var user = new RemoteUser(version);
     Exit exit =
@@ -35,7 +36,7 @@ class RemoteRunIT {
   }
 
   @ParameterizedTest
-  @EnumSource(Condor.class)
+  @Versions
   void usesAHeldClaimAndSaysWhereTheJobRuns(Condor version) {
     var user = new RemoteUser(version);
     Exit exit =
@@ -58,6 +59,7 @@ class RemoteRunIT {
   }
 
   @Test
+  @Extended
   void activateWithALeaseEndsTheJobWhenItRunsOut() {
     var user = new RemoteUser(Condor.V23);
     String seconds = "600." + System.nanoTime();

@@ -16,13 +16,13 @@ import java.util.stream.Stream;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
-import org.condorcod.testing.Pool;
+import org.condorcod.testing.Needs;
 import org.condorcod.testing.Processes;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** {@code ssh} with the real OpenSSH, on pools as sites set them up. */
+@Needs({"ssh", "script"})
 class SshIT {
   private final String seconds = "600." + System.nanoTime();
 
@@ -37,7 +37,7 @@ class SshIT {
   }
 
   @ParameterizedTest
-  @EnumSource(Condor.class)
+  @Versions
   void aCommandGetsItsWordsAndInputAndGivesItsStatus(Condor version) {
     var user = new RemoteUser(version);
     Exit exit =
@@ -60,10 +60,9 @@ class SshIT {
   }
 
   @ParameterizedTest
-  @EnumSource(Condor.class)
+  @Versions
   void aShellFollowsTheTerminalAndLeavesNothingBehind(Condor version) throws IOException {
     var user = new RemoteUser(version);
-    allowTerminals(user.pool());
     try (var terminal = new Terminal(user.script(Terminal.commandLine("condor_cod ssh")))) {
       terminal.await("Your condor job");
       terminal.type("stty size\n");
@@ -89,7 +88,7 @@ class SshIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"V23, hang-up", "V25, hang-up", "V23, Ctrl-C", "V25, KILL"})
+  @Versions({"V23, hang-up", "V25, hang-up", "V23, Ctrl-C", "V25, KILL"})
   void theClaimAndItsProcessesEndHoweverTheSessionDoes(Condor version, String end)
       throws IOException {
     var user = new RemoteUser(version);
@@ -115,19 +114,6 @@ class SshIT {
     }
   }
 
-  /**
-   * An sshd that is not root can make a terminal only where devpts has its usual options, which
-   * containers often lack. This mounts one in the pool's own mount namespace.
-   */
-  private static void allowTerminals(Pool pool) {
-    String startd = Long.toString(pool.daemon("STARTD").orElseThrow().pid());
-    String mount = "mount -t devpts -o newinstance,gid=5,mode=620,ptmxmode=666 devpts /dev/pts";
-    Exit.of(
-            new ProcessBuilder(
-                "nsenter", "--target", startd, "--mount", "--root", "--wd", "sh", "-c", mount))
-        .outOrFail();
-  }
-
   /** A zombie has no command. */
   private static boolean hasEnded(ProcessHandle process) {
     return process.info().command().isEmpty();
@@ -145,7 +131,7 @@ class SshIT {
   }
 
   @ParameterizedTest
-  @EnumSource(Condor.class)
+  @Versions
   void joinsARunningJobForwardsAPortAndLeavesTheJobRunning(Condor version) throws Exception {
     var user = new RemoteUser(version);
     InetAddress loopback = InetAddress.getLoopbackAddress();

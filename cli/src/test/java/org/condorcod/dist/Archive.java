@@ -1,11 +1,11 @@
 package org.condorcod.dist;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.condorcod.testing.Exit;
+import org.condorcod.testing.Skip;
 
 /** The two tar.gz files that a full build makes. */
 enum Archive {
@@ -21,7 +21,7 @@ enum Archive {
   /** Returns the new folder that holds {@code bin}. Skips the test if the archive was not built. */
   Path unpackIn(Path folder) throws IOException {
     String file = System.getProperty(property);
-    assumeTrue(file != null, "Only a full build makes the archive: run mvn verify");
+    Skip.unless(file != null, "Only a full build makes the archive: run mvn verify");
     Path home = Files.createDirectory(folder.resolve(this + " with a space"));
     Exit.of(new ProcessBuilder("tar", "-xzf", file, "--strip-components=1", "-C", home.toString()))
         .outOrFail();

@@ -19,6 +19,8 @@ import org.condorcod.stub.StubStartd;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Checkout;
 import org.condorcod.testing.Exit;
+import org.condorcod.testing.Extended;
+import org.condorcod.testing.Needs;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** What both archives hold beside the command. */
 @EnabledOnOs(OS.LINUX)
+@Extended
 class ArchiveContentsIT {
   private static final String UNIT = "share/systemd/condor_cod@.service";
 
@@ -50,6 +53,7 @@ class ArchiveContentsIT {
 
   @ParameterizedTest
   @EnumSource
+  @Needs({"openssl", "systemd-analyze"})
   void theSystemdUnitsCommandServesOverTls(Archive archive) throws Exception {
     Path home = archive.unpackIn(temp);
     Path installed = Files.createSymbolicLink(temp.resolve("opt"), home);

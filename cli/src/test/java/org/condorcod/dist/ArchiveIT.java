@@ -1,7 +1,6 @@
 package org.condorcod.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +11,9 @@ import org.condorcod.cli.Main;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Skip;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The tar.gz that needs a Java, unpacked outside the checkout. */
 @DisabledOnOs(OS.WINDOWS)
+@Extended
 class ArchiveIT {
   @TempDir static Path temp;
   private static Path home;
@@ -38,7 +40,7 @@ class ArchiveIT {
   @Test
   void doesTheMainJobOnJdk25() throws IOException {
     String jdk = System.getenv("JDK25_HOME");
-    assumeTrue(jdk != null, "JDK25_HOME is not set");
+    Skip.unless(jdk != null, "JDK25_HOME is not set");
     driveAClaim(jdk, 25, Condor.V25);
   }
 

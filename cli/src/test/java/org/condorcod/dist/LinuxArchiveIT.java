@@ -9,21 +9,23 @@ import java.util.List;
 import org.condorcod.cli.Launcher;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** The tar.gz with its own runtime, inside a pool's root folder, which has no Java. */
 @EnabledOnOs(OS.LINUX)
+@Extended
 class LinuxArchiveIT {
   @TempDir Path temp;
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void runsAJobWithoutJavaAndUsesItsClassArchiveAtOnce(Condor version) throws IOException {
     Pool pool = Pool.shared(version);
     Path work = pool.newFolder();

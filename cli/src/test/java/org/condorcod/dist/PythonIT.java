@@ -1,7 +1,6 @@
 package org.condorcod.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,13 +12,16 @@ import org.condorcod.cli.Launcher;
 import org.condorcod.testing.Checkout;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
+import org.condorcod.testing.Extended;
+import org.condorcod.testing.Needs;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Skip;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** {@code python/condor_cod.py}. */
 @EnabledOnOs(OS.LINUX)
@@ -45,13 +47,15 @@ class PythonIT {
   @TempDir Path temp;
 
   @Test
+  @Extended
   void theScriptRunsWithHtcondorsOwnClass() throws IOException {
     Pool pool = Pool.shared(Condor.V23);
     assertThat(run(pool, script())).isEqualTo(TRANSCRIPT);
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
+  @Extended
   void theScriptRunsWithOnlyItsImportChanged(Condor version) throws IOException {
     Pool pool = Pool.shared(version);
     Path home = Archive.LINUX.unpackIn(pool.newFolder());
@@ -67,6 +71,7 @@ class PythonIT {
   }
 
   @Test
+  @Needs("python3")
   void itsOwnTestsPassOnTheOldestPython() {
     String home = System.getenv("PYTHON39_HOME");
     String python = home == null ? "python3" : home + "/bin/python3";
@@ -83,10 +88,13 @@ class PythonIT {
   }
 
   @Test
+  @Extended
   void pipInstallsItFromTheCheckout() {
     String python = "/usr/bin/python3";
-    assumeTrue(
-        Exit.of(new ProcessBuilder(python, "-c", "import setuptools, wheel, pip")).status() == 0,
+    Skip.unless(
+        Files.exists(Path.of(python))
+            && Exit.of(new ProcessBuilder(python, "-c", "import setuptools, wheel, pip")).status()
+                == 0,
         "This needs pip, setuptools and wheel");
     // From a copy, because pip builds inside the folder.
     String script =

@@ -15,14 +15,15 @@ import org.condorcod.testing.Await;
 import org.condorcod.testing.Checkout;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Processes;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Runs the code of docs/recipes.md on real pools. */
 @EnabledOnOs(OS.LINUX)
@@ -51,7 +52,7 @@ class RecipesIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void sweepWithFiles(Condor version) throws IOException {
     Pool pool = Pool.shared(version);
     assertThat(run(pool.environment(), code(SWEEP, 1).get(0))).isEqualTo("9\n25\n49\n");
@@ -59,7 +60,7 @@ class RecipesIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void farmOfWorkers(Condor version) throws Exception {
     String seconds = "86400." + System.nanoTime(); // to tell these workers from any others
     List<String> steps = code(FARM, 4);
@@ -89,6 +90,7 @@ class RecipesIT {
   }
 
   @Test
+  @Extended
   void movePythonScript() throws IOException {
     String diff = code(PYTHON, 1).get(0);
     String before = diff.replaceAll("(?m)^\\+.*", "").replaceAll("(?m)^[- ]", "");

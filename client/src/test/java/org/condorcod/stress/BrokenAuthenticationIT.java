@@ -17,15 +17,17 @@ import org.condorcod.error.CodException;
 import org.condorcod.id.ClaimId;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Cuts, stalls or slows each frame of each method's handshake. To the daemon, a cut is a client
  * that was killed at that step. {@code -Dcod.faults=N} gives each frame N faults, where it has
  * them.
  */
+@Extended
 class BrokenAuthenticationIT {
   private static final int FAULTS_OF_A_FRAME = Integer.getInteger("cod.faults", 1);
   private static final List<String> METHODS =
@@ -38,7 +40,7 @@ class BrokenAuthenticationIT {
   private Pool pool;
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void theNetworkIsBlamedAndNotTheCredential(Condor version) {
     String methods = String.join(", ", METHODS);
     try (Pool started =

@@ -20,15 +20,17 @@ import org.condorcod.id.ClaimId;
 import org.condorcod.stress.LibraryCall.Scene;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Breaks each command's connections to a real startd, at each frame. It tries a seeded sample of
  * the faults, which {@code -Dcod.faults=N} makes N times as large.
  */
+@Extended
 class BrokenConnectionIT {
   private static final int SAMPLE = Integer.getInteger("cod.faults", 1);
   private static final boolean EVERY_FRAME = Boolean.getBoolean("cod.everyFrame");
@@ -55,7 +57,7 @@ class BrokenConnectionIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void everyCallEndsInTimeAndLosesNoClaim(Condor version) throws InterruptedException {
     pool = Pool.shared(version, CONF);
     String issue = "for u; do condor_token_create -identity $u@pool.test; done";
@@ -84,7 +86,7 @@ class BrokenConnectionIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void aHandshakeByFsMayBeCutAnywhere(Condor version) throws InterruptedException {
     Trials trials = new Trials(List.of(byFs(version)));
     for (NetworkFault fault : trials.faultsOf(LibraryCall.REQUEST, false, CUT)) {
@@ -96,7 +98,7 @@ class BrokenConnectionIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void everyCallWorksAByteAtATime(Condor version) {
     Lane lane = byFs(version);
     for (LibraryCall libraryCall : LibraryCall.values()) {
@@ -109,7 +111,7 @@ class BrokenConnectionIT {
 
   /** No look can find this claim, so the failure must not say that there is none. */
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void aRequestThatArrivesAfterItsDeadlineHasAnUnknownOutcome(Condor version) {
     Lane lane = byFs(version);
     try (Relay relay = lane.newRelay();

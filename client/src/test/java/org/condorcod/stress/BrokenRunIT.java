@@ -25,16 +25,18 @@ import org.condorcod.Program;
 import org.condorcod.error.CodException;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Gives each of many runs one cut, stall or drip: in its request, its upload's and its input's
  * helper jobs, its output, its download or its release. It tries a seeded sample of the faults,
  * which {@code -Dcod.faults=N} makes N times as large.
  */
+@Extended
 class BrokenRunIT {
   private static final int FAULTS_OF_A_KIND = 4 * Integer.getInteger("cod.faults", 1);
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
@@ -49,7 +51,7 @@ class BrokenRunIT {
   private @TempDir Path here;
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void aProgramThatHasStartedLosesNoByte(Condor version) throws IOException {
     Random seeded = new Random(version.name().hashCode());
     seeded.nextBytes(data);

@@ -18,17 +18,19 @@ import org.condorcod.Program;
 import org.condorcod.RunningProgram;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Connections that break while a program runs cost no byte, and repeat none. */
+@Extended
 class BrokenTransfersIT {
   private @TempDir Path here;
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void inputOutputAndDownloadsArriveWhole(Condor version) throws IOException {
     byte[] input = new byte[3_000_000];
     new Random(1).nextBytes(input);

@@ -17,11 +17,13 @@ import org.condorcod.stress.NetworkFault.Place;
 import org.condorcod.stress.NetworkFault.Way;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** A call that would wait for an hour ends when its thread is interrupted or its client closed. */
+@Extended
 class CancellationIT {
   private static final int PROMPTLY_SECONDS = 2;
 
@@ -31,7 +33,7 @@ class CancellationIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"V23, INTERRUPT", "V23, CLOSE", "V25, INTERRUPT", "V25, CLOSE"})
+  @Versions({"V23, INTERRUPT", "V23, CLOSE", "V25, INTERRUPT", "V25, CLOSE"})
   void endsACallWhereverItWaits(Condor version, Stop stop) throws Exception {
     Pool pool = Pool.shared(version, BrokenConnectionIT.CONF);
     try (var lane =

@@ -18,15 +18,17 @@ import org.condorcod.Program;
 import org.condorcod.error.CodException;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * A client that dies at any step leaves no claim and no process past a lease, and no suspended
  * slot. The relay plays the death: from one connection on, nothing more gets through.
  */
+@Extended
 class DeadClientIT {
   private static final Duration LEASE = Duration.ofSeconds(10);
 
@@ -37,7 +39,7 @@ class DeadClientIT {
   private @TempDir Path here;
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void theMachineGoesBackToItsBatchWork(Condor version) throws IOException {
     Path upload = Files.write(here.resolve("data"), new byte[1_000_000]);
     Program program =

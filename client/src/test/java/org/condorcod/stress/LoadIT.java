@@ -22,15 +22,17 @@ import org.condorcod.Target;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Processes;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Many threads and many cycles leave nothing behind. {@code -Dcod.cycles=20000} is the full run.
  */
+@Extended
 class LoadIT {
   private static final int THREADS = 32;
   private static final int CYCLES = Integer.getInteger("cod.cycles", 2000);
@@ -56,7 +58,7 @@ class LoadIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void threadsShareOneClientForWholeLifeCycles(Condor version) throws Exception {
     Set<String> ids = ConcurrentHashMap.newKeySet();
     try (CodClient cod = client(version)) {
@@ -79,7 +81,7 @@ class LoadIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void theHeapStaysFlat(Condor version) throws Exception {
     try (CodClient cod = client(version)) {
       cycle(cod, CYCLES / 2);

@@ -19,11 +19,13 @@ import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Kills each daemon in turn under one client, which is at work all the while. */
+@Extended
 class RestartIT {
   private static final ClaimRequest ANY_SLOT = ClaimRequest.on(Target.pool());
 
@@ -32,7 +34,7 @@ class RestartIT {
   private final AtomicInteger cycles = new AtomicInteger();
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void aClientOutlivesEachDaemon(Condor version) {
     try (Pool pool = Pool.start(version);
         CodClient cod = CodClient.builder().environment(pool.environment()).build()) {

@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 
 /**
  * A running {@code condor-pool start}. The script ends its pool when its input closes, which the
@@ -19,6 +18,9 @@ record Harness(Process process, Path dir, String collector) {
       Checkout.resolve("client/src/test/pool/condor-pool").toString();
 
   static Harness start(Condor version, Path dir, String... confs) {
+    if (version == Condor.V23 && "basic".equals(System.getProperty("suite"))) {
+      throw new AssertionError("mvn verify has no HTCondor 23: use @Versions or @Extended");
+    }
     skipWherePoolsCannotRun();
     List<String> command = new ArrayList<>();
     command.addAll(List.of(SCRIPT, "start", Integer.toString(version.major()), dir.toString()));
@@ -43,23 +45,9 @@ record Harness(Process process, Path dir, String collector) {
         System.getProperty("os.name").equals("Linux")
             ? Exit.of(new ProcessBuilder(SCRIPT, "check"))
             : new Exit(2, "", "this is not Linux");
-    if (check.status() != 0) {
-      String why = "A real HTCondor pool needs root on Debian (" + check.err().strip() + ")";
-      if ("true".equals(System.getenv("CI"))) {
-        throw new AssertionError(why);
-      }
-      // Maven counts skipped tests, but names neither them nor the reason.
-      System.err.println("Skipped " + runningTest() + ". " + why + ".");
-      Assumptions.abort(why);
-    }
-  }
-
-  private static String runningTest() {
-    return Stream.of(new Throwable().getStackTrace())
-        .filter(frame -> frame.getClassName().startsWith("org.condorcod."))
-        .reduce((inner, outer) -> outer)
-        .map(frame -> frame.getClassName() + "." + frame.getMethodName())
-        .orElseThrow();
+    Skip.unless(
+        check.status() == 0,
+        "A real HTCondor pool needs root on Debian (" + check.err().strip() + ")");
   }
 
   ProcessBuilder command(String user, String... command) {

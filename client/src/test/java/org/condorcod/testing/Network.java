@@ -30,6 +30,7 @@ public final class Network implements AutoCloseable {
   /** Makes the namespace, or skips the test where pools cannot run. */
   public Network() throws IOException {
     Harness.skipWherePoolsCannotRun();
+    Skip.unless(Needs.OnPath.has("ip"), "It needs ip on PATH");
     holder = new ProcessBuilder("unshare", "--net", "sh", "-c", "echo made; read -r _").start();
     if (holder.inputReader(UTF_8).readLine() == null) {
       throw new AssertionError("No network namespace: " + holder.errorReader(UTF_8).readLine());

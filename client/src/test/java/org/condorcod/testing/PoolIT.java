@@ -2,10 +2,17 @@ package org.condorcod.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import org.condorcod.Claim;
+import org.condorcod.ClaimRequest;
+import org.condorcod.CodClient;
+import org.condorcod.Job;
+import org.condorcod.Target;
+import org.condorcod.id.DaemonAddress;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Every other test of a real pool trusts this fixture. */
 class PoolIT {
@@ -16,13 +23,43 @@ class PoolIT {
       """;
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void runsTheVersionAskedFor(Condor version) {
     assertThat(Pool.shared(version).run("condor_status", "-af", "CondorVersion"))
         .startsWith("$CondorVersion: " + version.major() + ".");
   }
 
+  @ParameterizedTest
+  @Versions({
+    "V23, busybox, sh --help; tar --help; awk --help; sed --help; grep --help, BusyBox v, 5",
+    "V25, busybox, sh --help; tar --help; awk --help; sed --help; grep --help, BusyBox v, 5",
+    "V23, rust-coreutils, readlink -f /bin/cat; ls /usr/bin/dd -l, /coreutils, 2",
+    "V25, rust-coreutils, readlink -f /bin/cat; ls /usr/bin/dd -l, /coreutils, 2",
+    "V23, no-sshd, ls /usr/sbin/sshd, No such file, 1",
+    "V25, no-sshd, ls /usr/sbin/sshd, No such file, 1"
+  })
+  @Extended
+  void changesTheProgramsOfJobsAlone(
+      Condor version, String conf, String script, String sign, int lines) throws IOException {
+    try (Pool pool = Pool.start(version, conf);
+        CodClient cod =
+            CodClient.builder().environment(pool.environment()).timeout(Await.PATIENCE).build()) {
+      String command = "exec 2>&1; " + script + "; exit 0";
+      Path out = pool.newFolder().resolve("out");
+      try (Claim claim =
+          cod.request(ClaimRequest.on(Target.address(DaemonAddress.parse(pool.startd()))))) {
+        claim.activate(
+            Job.command("/bin/sh", "-c", "(" + command + ") >$0.new; mv $0.new $0", out.toString())
+                .build());
+        Await.until("the job's output", () -> Files.exists(out));
+      }
+      assertThat(Files.readAllLines(out)).filteredOn(line -> line.contains(sign)).hasSize(lines);
+      assertThat(pool.run("sh", "-c", command)).doesNotContain(sign);
+    }
+  }
+
   @Test
+  @Extended
   void showsClaimsUntilTheStartdRestartsAndLeavesNothingBehind() {
     ProcessHandle startd;
     Path dir;

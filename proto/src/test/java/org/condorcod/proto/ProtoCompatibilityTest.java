@@ -15,11 +15,13 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The .proto files only grow. A build without {@code -Dquick} writes the two descriptions. */
+@Tag("slow")
 class ProtoCompatibilityTest {
   @Test
   void keepsEveryDeclarationOfTheBaseline() throws IOException {

@@ -7,14 +7,16 @@ import org.condorcod.Target;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.stub.ClaimModel.Step;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
+@Extended
 class ClaimModelIT {
   /** Not a {@code @Property}, where jqwik would take a skip for a failure. */
   @ParameterizedTest
-  @CsvSource({"V23, 3", "V25, 4"})
+  @Versions({"V23, 3", "V25, 4"})
   void aRealStartdAgreesWithTheModel(Condor version, String seed) {
     Pool pool = Pool.shared(version);
     JqwikSession.run(

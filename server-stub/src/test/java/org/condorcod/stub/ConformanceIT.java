@@ -1,10 +1,12 @@
 package org.condorcod.stub;
 
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.junit.jupiter.api.Nested;
 
 class ConformanceIT {
   @Nested
+  @Extended
   class Condor23 extends Conformance {
     @Override
     Subject subject(Subject.Setup setup) {
@@ -21,6 +23,7 @@ class ConformanceIT {
   }
 
   @Nested
+  @Extended
   class StarterOfCondor23 extends StarterConformance {
     @Override
     Subject subject(Subject.Setup setup) {
@@ -37,6 +40,7 @@ class ConformanceIT {
   }
 
   @Nested
+  @Extended
   class ApiOnCondor23 extends ApiConformance {
     @Override
     Subject subject(Subject.Setup setup) {

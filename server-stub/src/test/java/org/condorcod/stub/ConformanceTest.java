@@ -2,9 +2,11 @@ package org.condorcod.stub;
 
 import java.nio.file.Path;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Slow;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.io.TempDir;
 
+@Slow
 class ConformanceTest {
   @TempDir Path folder;
 

@@ -13,10 +13,11 @@ import org.condorcod.id.ClaimId;
 import org.condorcod.testing.Checkout;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** HTCondor's own clients accept the stub. The pools only lend their programs. */
@@ -32,6 +33,7 @@ class HtcondorClientsIT {
 
   @ParameterizedTest(name = "[{index}] {0}, {1}")
   @MethodSource("securitySetups")
+  @Extended
   void pythonGoesThroughEveryCommand(String method, String cipher, StubStartd.Builder builder)
       throws IOException {
     String script =
@@ -58,7 +60,7 @@ class HtcondorClientsIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void condorStatusShowsTheClaims(Condor version) throws IOException {
     try (StubStartd stub = StubStartd.builder().sharedPort().start();
         RawClient cod = RawClient.of(stub)) {
@@ -79,7 +81,7 @@ class HtcondorClientsIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void condorConfigValReadsTheSettings(Condor version) throws IOException {
     try (StubStartd stub = StubStartd.builder().setting("COLOUR", "deep red").start()) {
       String address = stub.address().toString();
@@ -94,7 +96,7 @@ class HtcondorClientsIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void anotherLocalUserIsNotServed(Condor version) {
     try (StubStartd stub = StubStartd.start()) {
       String[] status = {"condor_status", "-direct", stub.address().toString()};

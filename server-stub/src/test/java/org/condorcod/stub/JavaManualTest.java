@@ -17,6 +17,7 @@ import org.condorcod.CodClient;
 import org.condorcod.Target;
 import org.condorcod.stub.junit.StubStartdExtension;
 import org.condorcod.testing.Checkout;
+import org.condorcod.testing.Slow;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Compiles and runs the Java examples of the README and the manual, with the stub as the pool. */
 @ExtendWith(StubStartdExtension.class)
+@Slow
 class JavaManualTest {
   private static final String CLASS =
       """

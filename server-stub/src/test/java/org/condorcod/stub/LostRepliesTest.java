@@ -23,6 +23,7 @@ import org.condorcod.id.ClaimId;
 import org.condorcod.stub.Fault.Phase;
 import org.condorcod.stub.junit.StubStartdExtension;
 import org.condorcod.testing.Await;
+import org.condorcod.testing.Slow;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.function.Executable;
 
 /** The client settles a lost reply by looking, and loses no claim when a step fails. */
 @ExtendWith(StubStartdExtension.class)
+@Slow
 class LostRepliesTest {
   private static final String REQUEST = "CA_REQUEST_CLAIM";
   private static final String RELEASE = "CA_RELEASE_CLAIM";

@@ -15,10 +15,12 @@ import org.condorcod.Spread;
 import org.condorcod.Target;
 import org.condorcod.error.Reason;
 import org.condorcod.testing.Await;
+import org.condorcod.testing.Extended;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** Too slow for the quick check: it starts 200 jobs. */
+@Extended
 class ManyProgramsIT {
   private final @AutoClose Sleeper sleeper = new Sleeper();
   private final @AutoClose StubStartd stub = StubStartd.builder().slots(50).sharedPort().start();

@@ -27,6 +27,7 @@ import org.condorcod.proto.cod.v1.CodServiceGrpc;
 import org.condorcod.proto.stub.v1.StubServiceGrpc;
 import org.condorcod.stub.StubStartd;
 import org.condorcod.testing.Await;
+import org.condorcod.testing.Slow;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -34,6 +35,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Who may call the server, and whom it dials. */
+@Slow
 class AccessTest {
   private final StubStartd stub = StubStartd.builder().sharedPort().start();
   private final TestGateway gateway = new TestGateway(stub);

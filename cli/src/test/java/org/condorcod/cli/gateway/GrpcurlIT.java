@@ -1,7 +1,6 @@
 package org.condorcod.cli.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,16 +10,15 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.condorcod.testing.Checkout;
 import org.condorcod.testing.Exit;
+import org.condorcod.testing.Needs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the manual's example, on a free port in place of its own. */
 class GrpcurlIT {
   @Test
+  @Needs("grpcurl")
   void theExampleWorks(@TempDir Path dir) throws IOException {
-    assumeTrue(
-        "true".equals(System.getenv("CI")) || shell(dir, "command -v grpcurl").status() == 0,
-        "grpcurl is not on PATH");
     List<String> blocks =
         Pattern.compile("```sh\n(.*?)```", Pattern.DOTALL)
             .matcher(Files.readString(Checkout.resolve("docs/grpc.md")))

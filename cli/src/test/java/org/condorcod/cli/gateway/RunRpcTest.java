@@ -34,12 +34,14 @@ import org.condorcod.stub.StubClaim;
 import org.condorcod.stub.StubStartd;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Processes;
+import org.condorcod.testing.Slow;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Slow
 class RunRpcTest {
   private final StubStartd stub = StubStartd.builder().sharedPort().start();
   private final TestGateway gateway = new TestGateway(stub);

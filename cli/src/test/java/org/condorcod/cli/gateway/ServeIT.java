@@ -34,17 +34,17 @@ import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Processes;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code condor_cod serve} as a process, in front of real startds. */
 class ServeIT {
   @TempDir Path dir;
 
   @ParameterizedTest
-  @CsvSource({"V23, -addr", "V25, -pool"})
+  @Versions({"V23, -addr", "V25, -pool"})
   void drivesAJobOnARealStartd(Condor version, String option) throws Exception {
     Pool pool = Pool.shared(version);
     var command =

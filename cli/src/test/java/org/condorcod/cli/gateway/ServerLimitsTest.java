@@ -35,11 +35,13 @@ import org.condorcod.proto.cod.v1.RequestClaimRequest;
 import org.condorcod.stub.Fault;
 import org.condorcod.stub.StubStartd;
 import org.condorcod.testing.Await;
+import org.condorcod.testing.Slow;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Slow
 class ServerLimitsTest {
   private static final Duration FOR_EVER = Duration.ofHours(1);
   private static final Duration BRIEFLY = Duration.ofSeconds(1);

@@ -16,11 +16,13 @@ import org.condorcod.error.CodException;
 import org.condorcod.stub.StubStartd;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Exit;
+import org.condorcod.testing.Needs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Needs("openssl")
 class TlsTest {
   private static final String EC = "ec -pkeyopt ec_paramgen_curve:P-256";
 

@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Compares our reading of configurations with that of {@code condor_config_val}. */
 class ConfigIT {
@@ -55,7 +55,7 @@ class ConfigIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void theExpectedValuesAreHtcondorsOwn(Condor version) throws IOException {
     Pool pool = Pool.shared(version);
     for (Case example : Case.all()) {
@@ -68,7 +68,7 @@ class ConfigIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void defaultsAndEveryTemplateAgree(Condor version) throws IOException {
     Pool pool = Pool.shared(version);
     Path dir = pool.newFolder();
@@ -90,7 +90,7 @@ class ConfigIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void debiansStockConfigurationAgrees(Condor version) {
     Pool pool = Pool.shared(version);
     Path etc = pool.newFolder().resolve("condor");
@@ -113,7 +113,7 @@ class ConfigIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void appendingAgreesWhereHtcondorHasIt(Condor version) throws IOException {
     Pool pool = Pool.shared(version);
     Path file = pool.newFolder().resolve("root");

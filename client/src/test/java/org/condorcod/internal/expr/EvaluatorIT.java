@@ -11,15 +11,15 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Our evaluator against HTCondor's own, by way of its Python module. */
 class EvaluatorIT {
   private static final int COUNT = Integer.getInteger("expressions", 5000);
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void agreesWithHtcondor(Condor version) throws IOException {
     ExpressionGenerator generator = new ExpressionGenerator(1);
     List<String> expressions = Stream.generate(generator::next).distinct().limit(COUNT).toList();

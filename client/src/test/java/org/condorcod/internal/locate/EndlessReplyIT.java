@@ -14,9 +14,11 @@ import org.condorcod.error.CodException;
 import org.condorcod.internal.security.FickleDaemon;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Exit;
+import org.condorcod.testing.Extended;
 import org.junit.jupiter.api.Test;
 
 /** A client in a JVM of its own, with a small heap. */
+@Extended
 class EndlessReplyIT {
   @Test
   void endlessReplyIsStoppedBeforeMemoryRunsOut() throws IOException {

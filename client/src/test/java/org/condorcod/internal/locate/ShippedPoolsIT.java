@@ -12,14 +12,14 @@ import org.condorcod.Target;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Pools with the security settings that HTCondor's packages and installer give them. */
 class ShippedPoolsIT {
   @ParameterizedTest
-  @CsvSource({"V25, open-read", "V23, anonymous-read"})
+  @Versions({"V25, open-read", "V23, anonymous-read"})
   void collectorIsReadWithNoCredential(Condor version, String conf) {
     try (Pool pool = Pool.start(version, conf);
         CodClient owner = client(pool.environment()).tokenFile(pool.token("coduser")).build();

@@ -10,16 +10,15 @@ import org.condorcod.id.ClaimId;
 import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Real startds accept the sessions in their slots' ids, from a client with no credential. */
 class ClaimSessionIT {
   private static final String NO_CREDENTIAL = "SEC_CLIENT_AUTHENTICATION_METHODS=KERBEROS";
 
   @ParameterizedTest
-  @EnumSource(Condor.class)
+  @Versions
   void anIdOpensASessionWithEachCipherThatItLists(Condor version) {
     ClaimId id = slotId(Pool.shared(version));
     assertThat(query(id).cipher()).isEqualTo("AES");
@@ -31,7 +30,7 @@ class ClaimSessionIT {
   }
 
   @ParameterizedTest
-  @EnumSource(Condor.class)
+  @Versions
   void anUnknownSessionIsAStaleId(Condor version) {
     ClaimId id = slotId(Pool.shared(version));
     ClaimId stale = ClaimId.parse(id.reveal().replace("#" + id.sequence() + "#[", "#99999#["));
@@ -43,7 +42,7 @@ class ClaimSessionIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"V23, false, true", "V25, true, false", "V25, false, false"})
+  @Versions({"V23, false, true", "V25, true, false", "V25, false, false"})
   void encryptionAndIntegrityMayEachBeOff(Condor version, boolean encryption, boolean integrity) {
     String conf =
         """

@@ -9,15 +9,15 @@ import org.condorcod.error.Reason;
 import org.condorcod.internal.security.auth.Method;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** FS_REMOTE has no stored credential, so none can expire. */
 @ParameterizedClass
-@EnumSource(Condor.class)
+@Versions
 class FsRemoteIT {
   @Parameter Condor version;
   private MethodPool user;

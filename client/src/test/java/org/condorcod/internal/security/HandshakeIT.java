@@ -14,14 +14,14 @@ import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Each method and cipher, and each way of being refused, on real startds. */
 @ParameterizedClass
-@EnumSource(Condor.class)
+@Versions
 class HandshakeIT {
   /** Leaves the choice to the client, and puts AES last to see that it is still chosen. */
   private static final String ANYTHING_GOES =

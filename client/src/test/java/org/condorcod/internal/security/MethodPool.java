@@ -42,6 +42,10 @@ final class MethodPool {
   }
 
   static Pool pool(Condor version) {
+    return pool(version, "");
+  }
+
+  private static Pool pool(Condor version, String name) {
     return Pool.shared(
         version,
         "kerberos",
@@ -49,13 +53,14 @@ final class MethodPool {
         "munge",
         "password",
         "fs-remote",
+        "POOL_NAME = " + name,
         "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, IDTOKENS, " + METHODS,
         "STARTD.SEC_WRITE_AUTHENTICATION_METHODS = " + METHODS);
   }
 
-  /** The pool of the other version, whose keys differ. */
+  /** A second pool, whose keys differ. */
   Pool otherPool() {
-    return pool(pool.version() == Condor.V23 ? Condor.V25 : Condor.V23);
+    return pool(pool.version(), "other");
   }
 
   MethodPool with(String variable, Object value) {

@@ -16,16 +16,16 @@ import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** The pool's key file: as the password of PASSWORD, and as the key that signs a short token. */
 @ParameterizedClass
-@EnumSource(Condor.class)
+@Versions
 class PoolKeyIT {
   private static final String USER = "condor@password";
 

@@ -33,13 +33,13 @@ import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
 import org.condorcod.testing.Network;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Claims on real startds, by each kind of route. */
 class RoutesIT {
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void byEitherProtocol(Condor version) {
     Pool pool = Pool.shared(version, "ipv6");
     DaemonAddress startd = DaemonAddress.parse(pool.startd());
@@ -52,7 +52,7 @@ class RoutesIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void withNoSharedPort(Condor version) {
     Pool pool = Pool.shared(version, "no-shared-port");
     DaemonAddress startd = DaemonAddress.parse(pool.startd());
@@ -62,7 +62,7 @@ class RoutesIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void byThePrivateAddressWithTheCertificateOfTheAlias(Condor version) throws IOException {
     Pool pool = Pool.shared(version, "ssl");
     DaemonAddress real = DaemonAddress.parse(pool.startd());
@@ -92,7 +92,7 @@ class RoutesIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void throughABrokerUnlessOnTheSamePrivateNetwork(Condor version) {
     Pool pool = Pool.shared(version, "ccb");
     DaemonAddress startd = onceRegistered(pool);
@@ -103,7 +103,7 @@ class RoutesIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void throughABrokerToAStartdThatCannotBeDialled(Condor version) throws IOException {
     try (var network = new Network();
         var broker = Pool.start(version, at(network.outside()));

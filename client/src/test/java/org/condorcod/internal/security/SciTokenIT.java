@@ -7,15 +7,15 @@ import java.nio.file.Path;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.security.auth.Method;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
-@EnumSource(Condor.class)
+@Versions
 class SciTokenIT {
   @Parameter Condor version;
   @TempDir Path folder;

@@ -29,17 +29,17 @@ import org.condorcod.internal.wire.Routes;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** The life of sessions with real startds, watched and disturbed through a relay. */
 @ParameterizedClass
-@EnumSource(Condor.class)
+@Versions
 class SessionIT {
   @Parameter Condor version;
   @TempDir Path home;

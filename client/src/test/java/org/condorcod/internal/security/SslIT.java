@@ -17,17 +17,17 @@ import org.condorcod.internal.config.Config;
 import org.condorcod.internal.security.auth.Method;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** A startd reads its certificate anew for each client, so one pool can show many. */
 @ParameterizedClass
-@EnumSource(Condor.class)
+@Versions
 class SslIT {
   private static final String CA_FILE = "AUTH_SSL_CLIENT_CAFILE";
   private static final String CERTIFICATE = "AUTH_SSL_CLIENT_CERTFILE";

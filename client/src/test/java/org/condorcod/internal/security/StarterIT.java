@@ -20,10 +20,10 @@ import org.condorcod.internal.wire.Command;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Commands to a job's starter. The startd takes only tokens, but the starter also takes FS. */
 class StarterIT {
@@ -32,7 +32,7 @@ class StarterIT {
   @TempDir Path home;
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void reachesTheStarterAsTheJobsOwnerAndSavesNoSession(Condor version) throws IOException {
     Pool pool = Pool.shared(version, "token");
     Path work = pool.newFolder();

@@ -21,14 +21,14 @@ import org.condorcod.internal.wire.Command;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class TokenIT {
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void tokenNamesTheUserUnderEachCipher(Condor version) throws IOException {
     Pool pool = Pool.shared(version, "token");
     String token = Files.readString(pool.token("coduser2"));
@@ -41,7 +41,7 @@ class TokenIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void folderIsSearchedWithWhatTheDaemonSaysOfItself(Condor version, @TempDir Path folder)
       throws IOException {
     Pool pool = Pool.shared(version, "token");
@@ -67,7 +67,7 @@ class TokenIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void refusedTokenLeavesTheConnectionToTheNextMethod(Condor version, @TempDir Path folder)
       throws IOException {
     String forged = TestTokens.of("POOL", "{\"iss\":\"pool.test\",\"sub\":\"x\",\"jti\":\"1\"}");
@@ -93,7 +93,7 @@ class TokenIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void keyThatTheDaemonWrapsIsRecovered(Condor version) throws IOException {
     Pool pool = Pool.shared(version, "token");
     String token = Files.readString(pool.token("coduser"));
@@ -104,7 +104,7 @@ class TokenIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void tokenWithoutWriteIsSkippedOrNamed(Condor version, @TempDir Path folder) throws IOException {
     Pool pool = Pool.shared(version, "token");
     Files.writeString(
@@ -119,7 +119,7 @@ class TokenIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @Versions
   void readAndWriteSettingsDoNotBindAClient(Condor version) {
     Pool pool = Pool.shared(version);
     Map<String, String> settings =
