@@ -1,6 +1,5 @@
 package org.condorcod.internal.expr;
 
-
 import java.util.ArrayList;
 import java.util.List;
 import org.condorcod.error.CodException;
