@@ -206,7 +206,19 @@ public final class CodClient implements AutoCloseable {
 
   /** As {@link #run(ClaimRequest, Program)}, with a copy of the program on each of many claims. */
   public List<Outcome> run(ClaimRequest request, Spread spread, Program program) {
-    return runner.run(request, spread, program, settings);
+    return run(request, spread, program, copy -> {});
+  }
+
+  /**
+   * As {@link #run(ClaimRequest, Spread, Program)}.
+   *
+   * @param started is given each copy once it runs, so that it can be signalled. It may be called
+   *     on several threads at once, and must not block.
+   */
+  public List<Outcome> run(
+      ClaimRequest request, Spread spread, Program program, Consumer<RunningProgram> started) {
+    return runner.run(
+        request, spread, program, settings, copy -> started.accept(new RunningProgram(copy)));
   }
 
   /**
@@ -216,7 +228,16 @@ public final class CodClient implements AutoCloseable {
    * @return an outcome for each claim, in the same order
    */
   public List<Outcome> run(List<Claim> claims, Program program) {
-    return runner.run(handles(claims), program);
+    return run(claims, program, copy -> {});
+  }
+
+  /**
+   * As {@link #run(List, Program)}.
+   *
+   * @param started as for {@link #run(ClaimRequest, Spread, Program, Consumer)}
+   */
+  public List<Outcome> run(List<Claim> claims, Program program, Consumer<RunningProgram> started) {
+    return runner.run(handles(claims), program, copy -> started.accept(new RunningProgram(copy)));
   }
 
   /**

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,18 +47,21 @@ public final class Program {
   private final Folder folder;
   private final Streams streams;
   private final Transfers transfers;
+  private final Optional<Duration> timeLimit;
 
   private Program(
       List<String> command,
       Map<String, String> environment,
       Folder folder,
       Streams streams,
-      Transfers transfers) {
+      Transfers transfers,
+      Optional<Duration> timeLimit) {
     this.command = command;
     this.environment = environment;
     this.folder = folder;
     this.streams = streams;
     this.transfers = transfers;
+    this.timeLimit = timeLimit;
   }
 
   /**
@@ -76,7 +80,8 @@ public final class Program {
         Map.of(),
         new Folder(here, FolderRule.IF_SHARED),
         new Streams(Optional.empty(), System.out, System.err),
-        new Transfers(List.of(), List.of(), here, NO_LISTENER));
+        new Transfers(List.of(), List.of(), here, NO_LISTENER),
+        Optional.empty());
   }
 
   /** As {@link #of(List)}. */
@@ -117,7 +122,7 @@ public final class Program {
           }
           checkWord(name + "=" + value);
         });
-    return new Program(command, Map.copyOf(variables), folder, streams, transfers);
+    return new Program(command, Map.copyOf(variables), folder, streams, transfers, timeLimit);
   }
 
   /** Relays the output to these streams: by whole lines, when several copies run at once. */
@@ -166,6 +171,18 @@ public final class Program {
   /** Tells the listener how uploads and downloads progress. */
   public Program reportingTo(TransferListener listener) {
     return with(uploads(), downloads(), downloadFolder(), listener);
+  }
+
+  /**
+   * Ends the program if it still runs this long after its start: by TERM, and by KILL after the
+   * client's grace period. Its output and downloads still arrive. The outcome has its status, and a
+   * {@code TIMEOUT} whose detail is {@code TIME_LIMIT}. Time spent suspended counts too.
+   */
+  public Program withTimeLimit(Duration limit) {
+    if (limit.isNegative() || limit.isZero()) {
+      throw new CodException(Reason.INVALID_ARGUMENT, "A time limit must be longer than zero.");
+    }
+    return new Program(command, environment, folder, streams, transfers, Optional.of(limit));
   }
 
   /** The program and its arguments. */
@@ -223,22 +240,27 @@ public final class Program {
     return transfers.listener();
   }
 
+  /** The limit that was given to {@link #withTimeLimit}. */
+  public Optional<Duration> timeLimit() {
+    return timeLimit;
+  }
+
   private Program with(Folder other) {
-    return new Program(command, environment, other, streams, transfers);
+    return new Program(command, environment, other, streams, transfers, timeLimit);
   }
 
   private Program with(Streams other) {
-    return new Program(command, environment, folder, other, transfers);
+    return new Program(command, environment, folder, other, transfers, timeLimit);
   }
 
   private Program with(
       List<Path> uploads, List<String> downloads, Path destination, TransferListener listener) {
     var other = new Transfers(uploads, downloads, destination, listener);
-    return new Program(command, environment, folder, streams, other);
+    return new Program(command, environment, folder, streams, other, timeLimit);
   }
 
   private List<Object> parts() {
-    return List.of(command, environment, folder, streams, transfers);
+    return List.of(command, environment, folder, streams, transfers, timeLimit);
   }
 
   /** The path with no empty or "." parts. Fails unless it stays inside the working folder. */

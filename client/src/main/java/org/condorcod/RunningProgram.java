@@ -68,6 +68,14 @@ public final class RunningProgram implements AutoCloseable {
     return outcome.exitStatus().getAsInt();
   }
 
+  /**
+   * Has the signal sent to the program's own process, as {@code kill} would. It does not wait.
+   * Signals arrive once each, and in order. One that comes after the program's end does nothing.
+   */
+  public void signal(Signal signal) {
+    supervisor.signal(signal);
+  }
+
   /** Has the program sent TERM, and KILL after the client's grace period. It does not wait. */
   public void destroy() {
     supervisor.stop(Vacate.GRACEFUL);

@@ -12,7 +12,7 @@ class LayersTest {
   /** The public types that internal packages may use. The rest of the API is the top layer. */
   private static final String LEAVES =
       "ClaimState|ClaimKind|Vacate|Job|LeaseListener|TransferListener|Finding"
-          + "|Target|ClaimRequest|ClaimQuery|Spread|Program|Outcome|ClaimInfo";
+          + "|Target|ClaimRequest|ClaimQuery|Spread|Program|Signal|Outcome|ClaimInfo";
 
   /** Lowest first. A package includes its sub-packages. */
   private static final List<String> LAYERS =

@@ -7,5 +7,7 @@ public enum Detail {
   /** With {@code INVALID_ID}: the id's address does not tell which startd has the claim. */
   AMBIGUOUS_STARTD,
   /** With {@code AUTHENTICATION_FAILED}: a token was given, and the daemon is too old for any. */
-  DAEMON_PREDATES_TOKENS
+  DAEMON_PREDATES_TOKENS,
+  /** With {@code TIMEOUT}: the program was ended because it reached its time limit. */
+  TIME_LIMIT
 }

@@ -75,7 +75,8 @@ final class ProgramLauncher {
       } else {
         startProgram(channel);
       }
-      return new ProgramSupervisor(claim, site.claim(), lease, Optional.ofNullable(io), threads);
+      return new ProgramSupervisor(
+          claim, site.claim(), lease, Optional.ofNullable(io), threads, plan.program.timeLimit());
     } catch (RuntimeException | Error e) {
       Interrupts.deferring(interrupted -> undo());
       throw e;

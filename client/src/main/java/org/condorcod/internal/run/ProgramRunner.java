@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.condorcod.ClaimRequest;
 import org.condorcod.Outcome;
@@ -48,22 +49,31 @@ public final class ProgramRunner implements AutoCloseable {
 
   /** Claims slots, runs a copy of the program on each, and releases them whatever happens. */
   public List<Outcome> run(
-      ClaimRequest request, Spread spread, Program program, CallSettings settings) {
+      ClaimRequest request,
+      Spread spread,
+      Program program,
+      CallSettings settings,
+      Consumer<ProgramSupervisor> started) {
     RunPlan plan = new RunPlan(program, spread.count() > 1);
     ClaimRequest leased = request.withLease(request.lease().orElse(ProgramLease.DEFAULT_LENGTH));
     List<ClaimHandle> held =
         spread.count() > 1
             ? claims.request(leased, spread, settings)
             : List.of(claims.request(leased, settings));
-    return runCopies(held, plan, true);
+    return runCopies(held, plan, true, started);
   }
 
   /** Runs a copy of the program on each idle claim. They are idle again afterwards. */
-  public List<Outcome> run(List<ClaimHandle> held, Program program) {
-    return runCopies(held, new RunPlan(program, held.size() > 1), false);
+  public List<Outcome> run(
+      List<ClaimHandle> held, Program program, Consumer<ProgramSupervisor> started) {
+    return runCopies(held, new RunPlan(program, held.size() > 1), false, started);
   }
 
-  private List<Outcome> runCopies(List<ClaimHandle> held, RunPlan plan, boolean thenRelease) {
+  private List<Outcome> runCopies(
+      List<ClaimHandle> held,
+      RunPlan plan,
+      boolean thenRelease,
+      Consumer<ProgramSupervisor> started) {
     plan.begin(held.size(), threads());
     // The last copies may wait long for their turn to start.
     List<Optional<LeaseRenewer.Lease>> waiting =
@@ -84,6 +94,7 @@ public final class ProgramRunner implements AutoCloseable {
             } catch (CodException e) {
               results[index] = notStarted(e, held.get(index), thenRelease);
             }
+            Optional.ofNullable(running.get(index)).ifPresent(started);
           });
       running.values().forEach(copy -> copy.await(Deadline.never()));
       running.forEach((index, copy) -> results[index] = copy.result().join());

@@ -12,8 +12,10 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.condorcod.Outcome;
+import org.condorcod.Signal;
 import org.condorcod.Vacate;
 import org.condorcod.error.CodException;
+import org.condorcod.error.Detail;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.claim.ClaimHandle;
 import org.condorcod.internal.concurrent.Deadline;
@@ -39,6 +41,7 @@ public final class ProgramSupervisor {
   private final ProgramLease lease;
   private final Optional<ProgramIo> io;
   private final RunThreads threads;
+  private final Deadline timeLimit;
   private final CompletableFuture<Outcome> result = new CompletableFuture<>();
   private final List<CodException> failures = new ArrayList<>();
   private volatile @Nullable Vacate wantedStop;
@@ -57,7 +60,9 @@ public final class ProgramSupervisor {
       ClaimSnapshot seen,
       ProgramLease lease,
       Optional<ProgramIo> io,
-      RunThreads threads) {
+      RunThreads threads,
+      Optional<Duration> timeLimit) {
+    this.timeLimit = timeLimit.map(Deadline::after).orElse(Deadline.never());
     this.claim = claim;
     this.seen = seen;
     this.lease = lease;
@@ -94,6 +99,14 @@ public final class ProgramSupervisor {
       throw Interrupts.cancelled();
     } catch (ExecutionException e) {
       throw new IllegalStateException(e.getCause());
+    }
+  }
+
+  public void signal(Signal signal) {
+    switch (signal) {
+      case TERM -> stop(Vacate.GRACEFUL);
+      case KILL -> stop(Vacate.FAST);
+      default -> throw new CodException(Reason.UNSUPPORTED, "Cannot send " + signal + ".");
     }
   }
 
@@ -203,6 +216,12 @@ public final class ProgramSupervisor {
     if (failures.isEmpty()) {
       lease.loss().or(() -> slotLoss(deadline)).ifPresent(loss -> fail(loss, Vacate.FAST));
       io.flatMap(ProgramIo::streamFailure).ifPresent(failure -> fail(failure, Vacate.GRACEFUL));
+    }
+    if (failures.isEmpty() && timeLimit.expired()) {
+      fail(
+          new CodException(Reason.TIMEOUT, "The program reached its time limit, and was ended.")
+              .withDetail(Detail.TIME_LIMIT),
+          Vacate.GRACEFUL);
     }
     if (sentStop == Vacate.FAST && nextStop.expired()) {
       return true;
