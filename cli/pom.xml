@@ -111,31 +111,62 @@
                   <include>info.picocli:picocli</include>
                   <include>org.bouncycastle:*</include>
                   <include>commons-io:*</include>
+                  <include>org.apache.commons:*</include>
+                  <include>com.github.mwiede:jsch</include>
                 </includes>
               </artifactSet>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
-                    <exclude>module-info.class</exclude>
-                    <exclude>META-INF/versions/**</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>**/MANIFEST.MF</exclude>
+                    <!-- The archives hold these, under names that do not clash. -->
+                    <exclude>META-INF/LICENSE*</exclude>
+                    <exclude>META-INF/NOTICE*</exclude>
                   </excludes>
                 </filter>
                 <filter>
                   <artifact>org.bouncycastle:*</artifact>
                   <excludes>
                     <exclude>META-INF/BC*</exclude>
+                    <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/services/**</exclude>
                     <exclude>org/bouncycastle/jcajce/**</exclude>
                     <exclude>org/bouncycastle/jce/**</exclude>
                     <exclude>org/bouncycastle/pqc/**</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <!-- Only tar. Other formats would bring java.desktop into the Linux runtime. -->
+                  <artifact>org.apache.commons:*</artifact>
+                  <includes>
+                    <include>org/apache/commons/compress/*</include>
+                    <include>org/apache/commons/compress/archivers/*</include>
+                    <include>org/apache/commons/compress/archivers/tar/*</include>
+                    <include>org/apache/commons/compress/archivers/zip/*ZipEncoding*</include>
+                    <include>org/apache/commons/compress/archivers/zip/CharsetAccessor*</include>
+                    <include>org/apache/commons/compress/utils/*</include>
+                    <include>org/apache/commons/lang3/*</include>
+                    <include>org/apache/commons/lang3/function/*</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>com.github.mwiede:jsch</artifact>
+                  <excludes>
+                    <!-- Windows's key agent, and Kerberos. -->
+                    <exclude>META-INF/versions/23/**</exclude>
+                    <exclude>com/jcraft/jsch/jgss/**</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>org.condorcod.cli.Main</mainClass>
+                  <manifestEntries>
+                    <!-- JSch's Ed25519 and X25519 are in META-INF/versions. -->
+                    <Multi-Release>true</Multi-Release>
+                  </manifestEntries>
                 </transformer>
                 <!-- Not in the published jar, where it would take over another program's logging. -->
                 <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
@@ -159,7 +190,7 @@
             <configuration>
               <outputDirectory>${lib}/grpc</outputDirectory>
               <includeScope>runtime</includeScope>
-              <excludeGroupIds>info.picocli,org.bouncycastle,commons-io</excludeGroupIds>
+              <excludeGroupIds>info.picocli,org.bouncycastle,commons-io,commons-codec,org.apache.commons,com.github.mwiede</excludeGroupIds>
               <excludeArtifactIds>condor-cod-client,condor-cod-server-stub</excludeArtifactIds>
               <stripVersion>true</stripVersion>
               <overWriteReleases>true</overWriteReleases>
@@ -247,6 +278,10 @@
                     <unzip src="${org.bouncycastle:bcprov-jdk18on:jar}" dest="${staged}">
                       <patternset includes="META-INF/LICENSE.md"/>
                       <mergemapper to="LICENSE-bouncycastle.md"/>
+                    </unzip>
+                    <unzip src="${com.github.mwiede:jsch:jar}" dest="${staged}">
+                      <patternset includes="META-INF/LICENSE*"/>
+                      <globmapper from="META-INF/LICENSE*" to="LICENSE-jsch*"/>
                     </unzip>
                   </target>
                 </configuration>

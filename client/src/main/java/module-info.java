@@ -5,7 +5,9 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("module") // The stub is compiled later.
 module org.condorcod {
   requires static transitive org.jspecify;
+  requires com.jcraft.jsch;
   requires java.naming; // Finds Kerberos servers in DNS.
+  requires org.apache.commons.compress;
   requires org.apache.commons.io;
   requires org.bouncycastle.provider;
 

@@ -47,6 +47,7 @@ class ArchiveContentsIT {
       assertThat(home.resolve(file)).hasSameBinaryContentAs(Checkout.resolve(file));
     }
     assertThat(home.resolve("LICENSE-bouncycastle.md")).content().contains("Bouncy Castle");
+    assertThat(home.resolve("LICENSE-jsch.txt")).content().contains("JCraft");
     assertThat(home.resolve("NOTICE")).isNotEmptyFile();
     assertThat(MarkdownLinks.deadIn(home)).isEmpty();
   }

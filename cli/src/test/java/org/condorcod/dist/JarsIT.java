@@ -53,19 +53,36 @@ class JarsIT {
     }
   }
 
+  @Test
+  void theCommandsJarHasJschsClassesForNewerJava() throws IOException {
+    String source =
+        """
+        class Program {
+          public static void main(String[] args) throws Exception {
+            new com.jcraft.jsch.jce.XDH().init("X25519", 32);
+            new com.jcraft.jsch.jce.SignatureEd25519().init();
+          }
+        }
+        """;
+    run(COMMAND_JAR, source).outOrFail();
+  }
+
   /** Runs a program that logs a message, and prints the class of the JVM's LoggerFinder. */
   private Exit log(String classPath) throws IOException {
-    Path program =
-        Files.writeString(
-            temp.resolve("Program.java"),
-            """
-            class Program {
-              public static void main(String[] args) {
-                System.getLogger("program").log(System.Logger.Level.INFO, "a program's own message");
-                System.out.print(System.LoggerFinder.getLoggerFinder().getClass().getName());
-              }
-            }
-            """);
+    return run(
+        classPath,
+        """
+        class Program {
+          public static void main(String[] args) {
+            System.getLogger("program").log(System.Logger.Level.INFO, "a program's own message");
+            System.out.print(System.LoggerFinder.getLoggerFinder().getClass().getName());
+          }
+        }
+        """);
+  }
+
+  private Exit run(String classPath, String source) throws IOException {
+    Path program = Files.writeString(temp.resolve("Program.java"), source);
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     return Exit.of(new ProcessBuilder(java, "-cp", classPath, program.toString()));
   }
