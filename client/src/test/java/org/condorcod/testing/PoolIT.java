@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.condorcod.Claim;
 import org.condorcod.ClaimRequest;
 import org.condorcod.CodClient;
@@ -41,21 +42,35 @@ class PoolIT {
   @Extended
   void changesTheProgramsOfJobsAlone(
       Condor version, String conf, String script, String sign, int lines) throws IOException {
-    try (Pool pool = Pool.start(version, conf);
-        CodClient cod =
-            CodClient.builder().environment(pool.environment()).timeout(Await.PATIENCE).build()) {
-      String command = "exec 2>&1; " + script + "; exit 0";
-      Path out = pool.newFolder().resolve("out");
-      try (Claim claim =
-          cod.request(ClaimRequest.on(Target.address(DaemonAddress.parse(pool.startd()))))) {
-        claim.activate(
-            Job.command("/bin/sh", "-c", "(" + command + ") >$0.new; mv $0.new $0", out.toString())
-                .build());
-        Await.until("the job's output", () -> Files.exists(out));
+    String command = "exec 2>&1; " + script + "; exit 0";
+    for (String site : List.of("token", "production")) {
+      try (Pool pool = Pool.start(version, site, conf)) {
+        assertThat(outputOfAJob(pool, command))
+            .as(site)
+            .filteredOn(line -> line.contains(sign))
+            .hasSize(lines);
+        assertThat(pool.run("sh", "-c", command)).doesNotContain(sign);
       }
-      assertThat(Files.readAllLines(out)).filteredOn(line -> line.contains(sign)).hasSize(lines);
-      assertThat(pool.run("sh", "-c", command)).doesNotContain(sign);
     }
+  }
+
+  /** The pool's /run is the one folder that this test and a job in production both see. */
+  private static List<String> outputOfAJob(Pool pool, String command) throws IOException {
+    Path out = pool.dir().resolve("run/out");
+    try (CodClient cod =
+            CodClient.builder()
+                .environment(pool.environment())
+                .tokenFile(pool.token("coduser"))
+                .timeout(Await.PATIENCE)
+                .build();
+        Claim claim =
+            cod.request(ClaimRequest.on(Target.address(DaemonAddress.parse(pool.startd()))))) {
+      claim.activate(
+          Job.command("/bin/sh", "-c", "(" + command + ") >/run/new; mv /run/new /run/out")
+              .build());
+      Await.until("the job's output", () -> Files.exists(out));
+    }
+    return Files.readAllLines(out);
   }
 
   @Test
