@@ -242,6 +242,19 @@
       </properties>
     </profile>
     <profile>
+      <!-- The tests in a virtual machine, for releases. -->
+      <id>vm</id>
+      <activation>
+        <property>
+          <name>suite</name>
+          <value>vm</value>
+        </property>
+      </activation>
+      <properties>
+        <groups>vm</groups>
+      </properties>
+    </profile>
+    <profile>
       <!-- The linters. -Dquick builds without them. -->
       <id>lint</id>
       <activation>

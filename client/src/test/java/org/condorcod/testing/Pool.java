@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,10 +34,8 @@ public final class Pool implements AutoCloseable {
   private final boolean shared;
 
   private Pool(Condor version, boolean shared, String... confs) {
-    // Short, because the daemons' socket paths have a limit.
-    String name = "pool-" + Long.toString(ThreadLocalRandom.current().nextLong(1L << 40), 36);
     this.version = version;
-    this.harness = Harness.start(version, Path.of("/tmp", name), confs);
+    this.harness = Harness.start("condor-pool", version, confs);
     this.shared = shared;
   }
 
