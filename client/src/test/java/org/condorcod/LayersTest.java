@@ -36,6 +36,7 @@ class LayersTest {
           "internal.helper",
           "internal.control",
           "internal.claim",
+          "internal.transfer",
           "internal.run",
           "internal.doctor");
 
