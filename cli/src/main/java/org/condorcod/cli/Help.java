@@ -113,7 +113,7 @@ final class Help {
           .out()
           .print(JsonObject.ok(true).put("help", command.getUsageMessage(Ansi.OFF)).toString());
     } else {
-      to.draw(command.getUsageMessage(shell.showsColour(to) ? Ansi.ON : Ansi.OFF));
+      to.printAsIs(command.getUsageMessage(shell.showsColour(to) ? Ansi.ON : Ansi.OFF));
     }
   }
 

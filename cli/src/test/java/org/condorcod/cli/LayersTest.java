@@ -22,6 +22,7 @@ class LayersTest {
           ".internal.args",
           ".internal.io",
           ".gateway",
+          ".internal.signal",
           ".internal.startup");
 
   @Test

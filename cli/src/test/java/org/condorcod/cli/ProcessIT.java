@@ -64,6 +64,24 @@ class ProcessIT {
   }
 
   @Test
+  void aRunEndsQuietlyWhenItsReaderDoes() {
+    Exit exit = Exit.of(cod.script("{ condor_cod run -- yes || echo $? >&2; } | head -1"));
+    assertThat(exit).isEqualTo(new Exit(0, "y\n", "141\n"));
+  }
+
+  @Test
+  void aClosedStdinIsNoInput() {
+    Exit exit = Exit.of(cod.script("condor_cod run --stdin -- wc -c <&-"));
+    assertThat(exit).isEqualTo(new Exit(0, "0\n", ""));
+  }
+
+  @Test
+  void saysWhyJavaCannotStartForARun() {
+    Exit exit = Exit.of(cod.script("CONDOR_COD_JAVA_OPTS=-Xmx1k condor_cod run true 2>&1 | cat"));
+    assertThat(exit.out()).contains("heap").doesNotContain("<");
+  }
+
+  @Test
   void writesThroughADescriptorInsteadOfReplacingItsFile() throws IOException {
     Exit.of(cod.script("{ echo first; condor_cod request --quiet --id-file /dev/stdout; } >>log"))
         .outOrFail();

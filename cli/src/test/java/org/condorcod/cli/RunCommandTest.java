@@ -190,6 +190,44 @@ class RunCommandTest {
   }
 
   @Test
+  void aTimeLimitEndsTheJobWith124AndKeepsItsDownloads() {
+    String script = "echo kept >r; exec sleep 600";
+    Exit exit =
+        cli.run("run", "--json", "--time-limit", "2s", "--download", "r", "sh", "-c", script);
+
+    assertThat(exit.status()).isEqualTo(124);
+    assertThat(exit.err()).contains("--time-limit").doesNotContain("-timeout");
+    JsonNode json = TestCli.json(exit);
+    assertThat(json.get("reason").asText()).isEqualTo("TIMEOUT");
+    assertThat(json.get("exitStatus").asInt()).isEqualTo(124);
+    assertThat(json.at("/claims/0/exitStatus").asInt()).isEqualTo(143);
+    assertThat(folder.resolve("r")).hasContent("kept");
+  }
+
+  @Test
+  void scratchLeavesASharedFolderWithNoWarningAndZeroIsNoTimeLimit() {
+    String script = "test . -ef \"$_CONDOR_SCRATCH_DIR\"";
+    assertThat(cli.run("run", "--scratch", "--time-limit=0", "sh", "-c", script))
+        .isEqualTo(new Exit(0, "", ""));
+    assertThat(cli.run("run", "--scratch", "--directory", "/", "true").err())
+        .contains("both --directory and --scratch");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--count=1", "--id-file=id"})
+  void aStatusThatIsLostAfterTheStartIs125(String claim) {
+    cli.run("request", "--id-file", "id").outOrFail();
+    assertThat(cli.run("run", claim, "/no/such/program").status()).isEqualTo(1);
+
+    TestCli.Running running = cli.start("run", claim, "sh", "-c", "echo begun; exec sleep 600");
+    Await.until("the job has begun", () -> running.out().toString(UTF_8).contains("begun"));
+    stub.claims().forEach(each -> each.processes().forEach(ProcessHandle::destroyForcibly));
+
+    assertThat(running.exit().status()).as("%s", running.exit()).isEqualTo(125);
+    cli.run("release", "--id-file", "id").outOrFail();
+  }
+
+  @Test
   void releasesWhenInterrupted() {
     TestCli.Running running = cli.start("run", "sh", "-c", "echo begun; exec sleep 600");
     Await.until("the job has begun", () -> running.out().toString(UTF_8).contains("begun"));

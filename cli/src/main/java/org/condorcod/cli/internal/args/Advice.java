@@ -24,7 +24,11 @@ public final class Advice {
     return switch (problem.reason()) {
       case INVALID_ID -> problem.detail().map(Advice::on).orElse(List.of());
       case DAEMON_NOT_FOUND -> List.of(NAME_A_TARGET);
-      case TIMEOUT -> List.of("To allow more time, give a longer -timeout.");
+      case TIMEOUT ->
+          problem
+              .detail()
+              .map(Advice::on)
+              .orElse(List.of("To allow more time, give a longer -timeout."));
       case OUTCOME_UNKNOWN -> List.of("`condor_cod list` shows what happened to your claims.");
       case AUTHENTICATION_FAILED -> List.of(USE_A_TOKEN + " `condor_cod doctor` checks each step.");
       case NOT_OWNER -> List.of("`condor_cod list` shows the owner of each claim.");
@@ -63,6 +67,7 @@ public final class Advice {
   private static List<String> on(Detail detail) {
     return switch (detail) {
       case AMBIGUOUS_STARTD -> List.of("Choose the startd with -addr.");
+      case TIME_LIMIT -> List.of("To allow more time, give a longer --time-limit.");
       case NO_ID -> List.of("`condor_cod request` writes such a file with --id-file or -classad.");
       default -> List.of();
     };

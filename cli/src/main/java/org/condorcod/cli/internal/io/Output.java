@@ -11,6 +11,7 @@ import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 
@@ -34,9 +35,15 @@ public final class Output {
 
   /** Prints a result in one piece. An interrupt ends the wait if nobody reads it. */
   public void print(List<String> lines) {
+    printAsIs(joined(lines));
+  }
+
+  /** Prints a result that is our own text, with any escape sequences. */
+  public void printAsIs(String text) {
     boolean interruptedBefore = Thread.interrupted(); // the result is printed anyway
     try {
-      write(joined(lines).getBytes(UTF_8));
+      byte[] bytes = text.getBytes(UTF_8);
+      write(bytes, 0, bytes.length);
     } catch (ClosedByInterruptException e) {
       throw new CodException(
           Reason.CANCELLED, "Interrupted while standard output was not being read.", e);
@@ -54,13 +61,16 @@ public final class Output {
     }
   }
 
-  private void write(byte[] bytes) throws IOException {
+  /** Writes all the bytes, also if another process has made the descriptor non-blocking. */
+  public void write(byte[] bytes, int offset, int length) throws IOException {
     if (stream instanceof FileOutputStream file) {
-      for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
-        file.getChannel().write(rest);
+      for (ByteBuffer rest = ByteBuffer.wrap(bytes, offset, length); rest.hasRemaining(); ) {
+        if (file.getChannel().write(rest) == 0) {
+          LockSupport.parkNanos(1_000_000);
+        }
       }
     } else {
-      stream.write(bytes);
+      stream.write(bytes, offset, length);
     }
   }
 

@@ -4,6 +4,9 @@ import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.condorcod.Signal;
+import org.condorcod.cli.internal.signal.ProcessSignals;
 
 /**
  * Turns INT, TERM and HUP into an interrupt of the working thread, and keeps the process alive
@@ -16,23 +19,33 @@ public final class Signals implements Runnable {
 
   private final Thread worker = Thread.currentThread();
   private final CountDownLatch finished = new CountDownLatch(1);
+  private final boolean ownsProcess;
   private volatile Duration delay = Duration.ZERO;
   private boolean received;
   private boolean noticed;
   private volatile int status = 1;
 
-  private Signals() {}
+  private Signals(boolean ownsProcess) {
+    this.ownsProcess = ownsProcess;
+  }
 
   /** Watches the process's signals on behalf of this thread. */
   public static Signals ofProcess() {
-    var signals = new Signals();
+    var signals = new Signals(true);
     Runtime.getRuntime().addShutdownHook(new Thread(signals, "condor_cod-signal"));
     return signals;
   }
 
   /** For a command that runs inside another program, which interrupts the thread instead. */
   public static Signals none() {
-    return new Signals();
+    return new Signals(false);
+  }
+
+  /** From now on, hands USR1, USR2 and QUIT to the receiver. */
+  public void passOn(Consumer<Signal> receiver) {
+    if (ownsProcess) {
+      ProcessSignals.sendTo(receiver);
+    }
   }
 
   /** Delays the interrupt after a signal, so that a reply that is on its way can be read. */

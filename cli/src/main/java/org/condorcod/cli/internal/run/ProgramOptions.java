@@ -33,12 +33,20 @@ final class ProgramOptions {
           "Copy this file or folder from the job's working folder afterwards, also if the job fails. May be repeated.");
   private static final Option DIRECTORY =
       Option.value("directory", "DIR", "Run in this folder of the execute machine.");
+  private static final Option SCRATCH =
+      Option.flag("scratch", "Run in the job's scratch folder, also if the current one is shared.");
+  private static final Option TIME_LIMIT =
+      Option.value(
+          "time-limit",
+          "TIME",
+          "End the job when it has run for this long, and exit with status 124. Default: 0, for no limit.");
   private static final Option ENV =
       Option.value(
           "env",
           "NAME[=VALUE]",
           "Set this variable for the job. Without a value, copy it from here.");
-  static final List<Option> ALL = List.of(STDIN, UPLOAD, DOWNLOAD, DIRECTORY, ENV);
+  static final List<Option> ALL =
+      List.of(STDIN, UPLOAD, DOWNLOAD, DIRECTORY, SCRATCH, ENV, TIME_LIMIT);
 
   private ProgramOptions() {}
 
@@ -46,7 +54,7 @@ final class ProgramOptions {
     if (call.command().isEmpty()) {
       throw CommandFailure.usage("You must give a command to run, after --");
     }
-    call.refuseTogether(DIRECTORY, UPLOAD, DOWNLOAD);
+    call.refuseTogether(DIRECTORY, SCRATCH, UPLOAD, DOWNLOAD);
     for (String word : call.command()) {
       RawText.requireUtf8(word);
     }
@@ -62,6 +70,11 @@ final class ProgramOptions {
     for (String path : call.all(DOWNLOAD)) {
       program = program.downloading(path);
     }
+    program =
+        call.duration(TIME_LIMIT)
+            .filter(limit -> !limit.isZero())
+            .map(program::withTimeLimit)
+            .orElse(program);
     return call.has(STDIN) ? program.withInput(call.shell().in()) : program;
   }
 
@@ -72,6 +85,9 @@ final class ProgramOptions {
   }
 
   private static Program inFolder(Program program, Invocation call) {
+    if (call.has(SCRATCH)) {
+      return program.inScratchFolder();
+    }
     Optional<String> given = call.text(DIRECTORY);
     if (given.isEmpty() || !given.get().startsWith("/")) {
       RawText.requireDecodable(call.shell().directory());

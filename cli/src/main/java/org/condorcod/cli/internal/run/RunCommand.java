@@ -6,6 +6,7 @@ import static org.condorcod.cli.internal.options.RequestOptions.COUNT;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.condorcod.Claim;
 import org.condorcod.ClaimRequest;
 import org.condorcod.CodClient;
@@ -24,6 +25,7 @@ import org.condorcod.cli.internal.options.ClientOptions;
 import org.condorcod.cli.internal.options.IdOptions;
 import org.condorcod.cli.internal.options.RequestOptions;
 import org.condorcod.cli.internal.options.TargetOptions;
+import org.condorcod.cli.internal.signal.SignalRelay;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
@@ -40,6 +42,7 @@ public final class RunCommand implements Subcommand {
             "[OPTIONS] -- COMMAND...",
             "It prints the job's output as it comes, and exits with the job's status. It renews the"
                 + " lease meanwhile, and releases the claim also after a failure, Ctrl-C or TERM."
+                + " It passes USR1, USR2 and QUIT on to the job."
                 + " The job runs in the current folder if the execute machine shares it and no files"
                 + " are transferred; otherwise in a scratch folder.")
         .withCommand("The program and its arguments. No shell expands them.")
@@ -65,17 +68,25 @@ public final class RunCommand implements Subcommand {
   @Override
   public int run(Invocation call) {
     refuseConflicts(call);
+    var relay = new SignalRelay();
+    call.signals().passOn(relay::send);
+    var report = new RunReport(call);
+    Consumer<RunningProgram> started =
+        copy -> {
+          relay.add(copy);
+          report.started(copy);
+        };
     List<Outcome> outcomes;
     try (var progress = call.progress(false)) {
       Program program = ProgramOptions.program(call, progress);
       outcomes =
           IdOptions.isGiven(call)
-              ? onHeldClaims(call, program)
-              : onNewClaims(call, program, progress);
+              ? onHeldClaims(call, program, started)
+              : onNewClaims(call, program, progress, started);
     } catch (CodException e) {
-      throw CommandFailure.of(RunReport.inPlainWords(call, e));
+      throw CommandFailure.of(report.inPlainWords(e));
     }
-    return RunReport.print(call, outcomes);
+    return report.print(outcomes);
   }
 
   private static void refuseConflicts(Invocation call) {
@@ -90,36 +101,39 @@ public final class RunCommand implements Subcommand {
     }
   }
 
-  private static List<Outcome> onHeldClaims(Invocation call, Program program) {
+  private static List<Outcome> onHeldClaims(
+      Invocation call, Program program, Consumer<RunningProgram> started) {
     List<ClaimId> ids = IdOptions.ids(call);
     Optional<Duration> lease = call.duration(RequestOptions.LEASE);
     try (CodClient cod = IdOptions.client(call)) {
       List<Claim> claims = IdOptions.claims(call, cod, ids);
       lease.ifPresent(length -> claims.forEach(claim -> claim.withLease(length)));
       if (claims.size() > 1) {
-        return cod.run(claims, program);
+        return cod.run(claims, program, started);
       }
       // With one id, a failed start is the command's own failure, as for the other commands.
       try (RunningProgram running = claims.get(0).start(program)) {
+        started.accept(running);
         return List.of(running.waitFor());
       }
     }
   }
 
-  private static List<Outcome> onNewClaims(Invocation call, Program program, Progress progress) {
+  private static List<Outcome> onNewClaims(
+      Invocation call, Program program, Progress progress, Consumer<RunningProgram> started) {
     Spread spread = RequestOptions.spread(call, progress);
     if (call.has(STUB)) {
       try (StubStartd stub = StubStartd.builder().sharedPort().start();
           CodClient cod = ClientOptions.configure(stub.client(), call).build()) {
         return cod.run(
-            RequestOptions.request(call, Target.address(stub.address())), spread, program);
+            RequestOptions.request(call, Target.address(stub.address())), spread, program, started);
       }
     }
     Optional<Target> given = TargetOptions.target(call);
     ClaimRequest request =
         RequestOptions.request(call, given.orElse(RequestOptions.defaultTarget(call)));
     try (CodClient cod = ClientOptions.builder(call).build()) {
-      return cod.run(request, spread, program);
+      return cod.run(request, spread, program, started);
     } catch (CodException e) {
       if (e.reason() != Reason.DAEMON_NOT_FOUND || given.isPresent()) {
         throw e;

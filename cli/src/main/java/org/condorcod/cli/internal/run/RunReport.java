@@ -2,13 +2,20 @@ package org.condorcod.cli.internal.run;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.condorcod.Outcome;
+import org.condorcod.RunningProgram;
 import org.condorcod.cli.internal.args.CommandFailure;
 import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.commands.ClaimResult;
+import org.condorcod.cli.internal.io.BrokenPipe;
 import org.condorcod.cli.internal.options.IdOptions;
 import org.condorcod.error.CodException;
+import org.condorcod.error.Detail;
 import org.condorcod.error.Reason;
 
 /** Prints how the copies of a program ended. */
@@ -16,16 +23,29 @@ final class RunReport {
   /** Neither success nor our own failure. As in env(1), it is a status that programs avoid. */
   private static final int UNKNOWN_STATUS = 125;
 
-  private RunReport() {}
+  /** As in timeout(1). */
+  private static final int TIME_LIMIT_STATUS = 124;
+
+  private final Invocation call;
+  private final Queue<CompletableFuture<Outcome>> started = new ConcurrentLinkedQueue<>();
+
+  RunReport(Invocation call) {
+    this.call = call;
+  }
+
+  /** Notes that this copy has started. Thread-safe. */
+  void started(RunningProgram copy) {
+    started.add(copy.onExit());
+  }
 
   /** Returns the exit status: that of the first copy that did not succeed. */
-  static int print(Invocation call, List<Outcome> outcomes) {
+  int print(List<Outcome> outcomes) {
     int status = 0;
     List<ClaimResult> results = new ArrayList<>();
     for (Outcome outcome : outcomes) {
       int index = results.size();
       String slot = outcome.slot().map(name -> " on " + name).orElse("");
-      int own = printOne(call, outcome, outcomes.size() > 1 ? "copy " + index + slot + ": " : "");
+      int own = printOne(outcome, outcomes.size() > 1 ? "copy " + index + slot + ": " : "");
       status = status == 0 ? own : status;
       OptionalInt exitStatus = outcome.exitStatus();
       results.add(
@@ -41,12 +61,16 @@ final class RunReport {
     return status;
   }
 
-  private static int printOne(Invocation call, Outcome outcome, String which) {
-    int status = outcome.exitStatus().orElse(UNKNOWN_STATUS);
-    if (outcome.failure().isPresent()) {
-      call.err().remark(CommandFailure.explain("ERROR: " + which, outcome.failure().get()));
-      return 1;
+  private int printOne(Outcome outcome, String which) {
+    CodException failure = outcome.failure().orElse(null);
+    if (failure != null) {
+      int status = statusAfter(failure, outcome);
+      if (status != BrokenPipe.STATUS || !failure.claimsLeft().isEmpty()) {
+        call.err().remark(CommandFailure.explain("ERROR: " + which, failure));
+      }
+      return status;
     }
+    int status = outcome.exitStatus().orElse(UNKNOWN_STATUS);
     if (outcome.exitStatus().isEmpty()) {
       call.err()
           .remark(
@@ -59,8 +83,23 @@ final class RunReport {
     return status;
   }
 
+  private int statusAfter(CodException failure, Outcome outcome) {
+    if (failure.detail().equals(Optional.of(Detail.TIME_LIMIT))) {
+      return TIME_LIMIT_STATUS;
+    }
+    return switch (failure.reason()) {
+      case FILE_ERROR -> BrokenPipe.is(failure.getCause()) ? BrokenPipe.STATUS : 1;
+      case JOB_NOT_STARTED -> 1;
+      default -> outcome.exitStatus().isEmpty() && hasStarted(outcome) ? UNKNOWN_STATUS : 1;
+    };
+  }
+
+  private boolean hasStarted(Outcome outcome) {
+    return started.stream().anyMatch(copy -> copy.join().id().equals(outcome.id()));
+  }
+
   /** After Ctrl-C, says what was stopped. Other failures stay as they are. */
-  static CodException inPlainWords(Invocation call, CodException failure) {
+  CodException inPlainWords(CodException failure) {
     if (failure.reason() != Reason.CANCELLED) {
       return failure;
     }
