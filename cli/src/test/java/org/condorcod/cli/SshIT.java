@@ -16,9 +16,12 @@ import java.util.stream.Stream;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Needs;
+import org.condorcod.testing.Pool;
 import org.condorcod.testing.Processes;
 import org.condorcod.testing.Versions;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 
 /** {@code ssh} with the real OpenSSH, on pools as sites set them up. */
@@ -168,6 +171,41 @@ class SshIT {
       }
     }
     assertThat(user.pool().claims()).isEmpty();
+  }
+
+  @Test
+  void copesWithClosedAndFullStreams() {
+    Exit exit =
+        new RemoteUser(Condor.V25)
+            .run(
+                """
+            condor_cod ssh -- wc -c <&-
+            condor_cod ssh -- echo hi >/dev/full || echo "status $?"
+            { condor_cod ssh -- yes || echo "status $?" >status; } | head -1
+            cat status
+            """);
+    assertThat(exit.outOrFail()).isEqualTo("0\nstatus 1\ny\nstatus 141\n");
+    assertThat(exit.err()).containsOnlyOnce("ERROR: ");
+  }
+
+  @Test
+  @Extended
+  @Needs("micromamba")
+  void aCommandInAContainerGivesItsStatus() {
+    try (Pool pool = Pool.start(Condor.V25, "production", "apptainer")) {
+      Exit exit =
+          new RemoteUser(pool)
+              .run(
+                  """
+              condor_cod ssh -- sh -c 'test "$APPTAINER_CONTAINER" && printf out && printf err >&2; exit 3' ||
+                echo " $?"
+              condor_cod ssh --tty -- sh -c 'printf end; kill $$' >/dev/null || echo $?
+              echo 'exit 5' | condor_cod ssh || echo $?
+              """);
+      assertThat(exit.outOrFail()).isEqualTo("out 3\n143\n5\n");
+      assertThat(exit.err()).contains("err").doesNotContain("\ufffd");
+      assertThat(pool.claims()).isEmpty();
+    }
   }
 
   private static int freePort() throws IOException {

@@ -42,25 +42,24 @@ final class OpenSsh {
   private final Invocation call;
   private final Path program;
   private final String remoteCommand;
+  private final StatusMark mark;
 
-  private OpenSsh(Invocation call, Path program, String remoteCommand) {
+  private OpenSsh(Invocation call, Path program, String remoteCommand, StatusMark mark) {
     this.call = call;
     this.program = program;
     this.remoteCommand = remoteCommand;
+    this.mark = mark;
   }
 
   /** Checks what can be checked before a slot is claimed. */
   static OpenSsh prepare(Invocation call, boolean jobEndsAfterwards) {
     call.command().forEach(RawText::requireUtf8);
-    String command =
-        (jobEndsAfterwards ? RemoteCommand.MARK_SESSION : "")
-            + (call.command().isEmpty()
-                ? RemoteCommand.SHELL
-                : RemoteCommand.encode(call.command()));
+    var mark = new StatusMark();
+    String command = RemoteCommand.line(call.command(), jobEndsAfterwards, mark);
     for (String folder : call.shell().variable("PATH").orElse("").split(File.pathSeparator, -1)) {
       Path ssh = call.shell().directory().resolve(folder).resolve("ssh").toAbsolutePath();
       if (!folder.isEmpty() && Files.isRegularFile(ssh) && Files.isExecutable(ssh)) {
-        return new OpenSsh(call, ssh, command);
+        return new OpenSsh(call, ssh, command, mark);
       }
     }
     throw new CodException(
@@ -72,11 +71,14 @@ final class OpenSsh {
     try (SessionFolder folder = SessionFolder.create(connection)) {
       Process ssh = start(connection.user(), folder.path());
       try {
-        if (call.json()) {
-          Thread relay = Pump.start(ssh.getInputStream(), call.err().stream(), () -> {});
-          relay.join();
-        }
-        return ssh.waitFor();
+        // With --json, stdout holds the JSON and nothing else.
+        var out =
+            SessionOutput.start(ssh.getInputStream(), call.json() ? call.err() : call.out(), mark);
+        var err = SessionOutput.start(ssh.getErrorStream(), call.err(), mark);
+        int status = ssh.waitFor();
+        out.finish();
+        err.finish();
+        return mark.status().orElse(status);
       } finally {
         ssh.destroy(); // On TERM, ssh restores the terminal's settings.
         ssh.onExit().join();
@@ -101,9 +103,9 @@ final class OpenSsh {
       command.add("-t");
     }
     command.addAll(List.of("--", SessionFolder.HOST, remoteCommand));
-    var ssh = new ProcessBuilder(command).directory(folder.toFile()).inheritIO();
+    var ssh =
+        new ProcessBuilder(command).directory(folder.toFile()).redirectInput(Redirect.INHERIT);
     ssh.environment().put("SHELL", "/bin/sh"); // It runs the ProxyCommand.
-    // With --json, stdout holds the JSON and nothing else.
-    return ssh.redirectOutput(call.json() ? Redirect.PIPE : Redirect.INHERIT).start();
+    return ssh.start();
   }
 }
