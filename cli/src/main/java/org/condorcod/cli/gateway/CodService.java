@@ -260,12 +260,13 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
   @Override
   public StreamObserver<RunRequest> run(StreamObserver<RunResponse> replies) {
     var caller = new RpcCall<>(replies, timeout);
-    var requests = new RunRequests((ServerCallStreamObserver<RunResponse>) replies);
+    var call =
+        new RunCall(
+            backend, caller, (ServerCallStreamObserver<?>) replies, id -> claim(id, timeout));
     if (!runs.tryAcquire()) {
       replies.onError(StatusMapper.status(StatusMapper.atLimit(maxRuns, "runs")));
-      return requests;
+      return call.requests();
     }
-    var call = new RunCall(backend, caller, requests, id -> claim(id, timeout));
     runThreads.execute(
         () ->
             finish(
@@ -277,7 +278,7 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
                     runs.release();
                   }
                 }));
-    return requests;
+    return call.requests();
   }
 
   private Claim claim(String id, RpcCall<?> caller) {

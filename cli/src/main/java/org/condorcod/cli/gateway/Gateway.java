@@ -41,6 +41,9 @@ public final class Gateway implements AutoCloseable {
    */
   private static final Logger GRPC_LOG = Logger.getLogger("io.grpc");
 
+  /** How much a caller may send that no call has asked for yet. */
+  private static final int WINDOW_BYTES = 256 << 10;
+
   private final Endpoint endpoint;
   private final HealthStatusManager health = new HealthStatusManager();
   private final ExecutorService calls = Executors.newCachedThreadPool(threads("gateway-call"));
@@ -97,6 +100,7 @@ public final class Gateway implements AutoCloseable {
         .intercept(new CallLimitInterceptor(limits))
         .intercept(new AuthInterceptor(token))
         .intercept(new CallLogInterceptor(callLog))
+        .intercept(new EndedCallInterceptor())
         .addService(health.getHealthService())
         .addService(ProtoReflectionServiceV1.newInstance())
         .addService(reflectionForOlderClients());
@@ -151,7 +155,7 @@ public final class Gateway implements AutoCloseable {
     return builder
         .channelFactory(() -> ConnectionLimit.listener(limits.connections()))
         .maxInboundMessageSize(limits.messageBytes())
-        .flowControlWindow(limits.messageBytes())
+        .flowControlWindow(Math.min(limits.messageBytes(), WINDOW_BYTES))
         // Above the limits on calls, so that callers are refused rather than queued.
         .maxConcurrentCallsPerConnection(2 * (limits.calls() + 2 * limits.longCalls()))
         .handshakeTimeout(limits.handshake().toMillis(), MILLISECONDS)

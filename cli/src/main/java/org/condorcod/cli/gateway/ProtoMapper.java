@@ -14,6 +14,7 @@ import org.condorcod.ClaimQuery;
 import org.condorcod.ClaimRequest;
 import org.condorcod.Job;
 import org.condorcod.Outcome;
+import org.condorcod.Signal;
 import org.condorcod.Target;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
@@ -168,6 +169,20 @@ final class ProtoMapper {
       throw invalid(field + " is negative or out of range. Give a duration such as \"60s\".");
     }
     return Duration.ofSeconds(value.getSeconds(), value.getNanos());
+  }
+
+  static Signal signal(org.condorcod.proto.cod.v1.Signal signal) {
+    return switch (signal) {
+      case SIGNAL_HUP -> Signal.HUP;
+      case SIGNAL_INT -> Signal.INT;
+      case SIGNAL_QUIT -> Signal.QUIT;
+      case SIGNAL_KILL -> Signal.KILL;
+      case SIGNAL_USR1 -> Signal.USR1;
+      case SIGNAL_USR2 -> Signal.USR2;
+      case SIGNAL_TERM -> Signal.TERM;
+      case SIGNAL_UNSPECIFIED, UNRECOGNIZED ->
+          throw invalid("signal is not one that the server knows. Give one such as SIGNAL_USR1.");
+    };
   }
 
   private static CodException invalid(String message) {

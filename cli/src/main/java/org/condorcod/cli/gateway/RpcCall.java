@@ -113,8 +113,8 @@ final class RpcCall<R> {
     interruptible = thread;
   }
 
-  /** Under the lock, so that it cannot interrupt the thread when it serves another call. */
-  private synchronized void interrupt() {
+  /** Interrupts the work. Under the lock, so that it cannot hit the thread in another call. */
+  synchronized void interrupt() {
     if (interruptible != null) {
       interruptible.interrupt();
     }

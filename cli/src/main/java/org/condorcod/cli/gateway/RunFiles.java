@@ -1,6 +1,7 @@
 package org.condorcod.cli.gateway;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.Timestamp;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,10 +11,12 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.Iterator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -30,14 +33,21 @@ final class RunFiles implements AutoCloseable {
   static final int MAX_UPLOAD_FILES = 10_000;
   static final int CHUNK_BYTES = 64 << 10;
   private static final int MAX_DEPTH = 64;
+  private static final int OWNER_ONLY = 0700;
+  private static final long LATEST_SECONDS =
+      Instant.parse("2201-01-01T00:00:00Z").getEpochSecond() - 1;
 
   private final Path root;
+
+  /** The mode and time that each upload is to get. A mode may forbid writes, so they come last. */
+  private final Map<Path, FileChunk> attributes = new HashMap<>();
+
   private long bytes;
   private int files;
   private String current = "";
 
   RunFiles() throws IOException {
-    root = Files.createTempDirectory("condor_cod-run-");
+    root = Files.createTempDirectory("condor_cod-run-").toRealPath();
     Files.createDirectory(uploads());
     Files.createDirectory(downloads());
   }
@@ -56,6 +66,7 @@ final class RunFiles implements AutoCloseable {
 
   void add(FileChunk chunk) throws IOException {
     Path path = resolve(chunk.getPath());
+    checkAttributes(chunk);
     boolean continues = chunk.getPath().equals(current) && !chunk.getFolder();
     current = chunk.getFolder() ? "" : chunk.getPath();
     bytes += chunk.getData().size();
@@ -76,13 +87,44 @@ final class RunFiles implements AutoCloseable {
       if (!chunk.getFolder()) {
         var mode = continues ? StandardOpenOption.APPEND : StandardOpenOption.CREATE_NEW;
         Files.write(path, chunk.getData().toByteArray(), mode);
-        if (chunk.getExecutable()) {
-          path.toFile().setExecutable(true, false);
-        }
       }
     } catch (FileSystemException e) {
       throw invalid(chunk.getPath(), "is sent twice, is both a file and a folder, or is too long");
     }
+    attributes.merge(
+        path,
+        chunk.toBuilder().clearData().build(),
+        (earlier, later) -> earlier.toBuilder().mergeFrom(later).build());
+  }
+
+  private static void checkAttributes(FileChunk chunk) {
+    if ((chunk.getMode() & ~0777) != 0) {
+      throw invalid(chunk.getPath(), "has a mode that is not from 0 to 0777 in octal");
+    }
+    Timestamp time = chunk.getModified();
+    if (time.getSeconds() < 0
+        || time.getSeconds() > LATEST_SECONDS
+        || time.getNanos() < 0
+        || time.getNanos() > 999_999_999) {
+      throw invalid(chunk.getPath(), "has a time that is not from 1970 to 2200");
+    }
+  }
+
+  /** Gives the uploads their modes and times. The server has to be able to read them still. */
+  void finishUploads() throws IOException {
+    walk(
+        uploads(),
+        path -> {
+          FileChunk sent = attributes.getOrDefault(path, FileChunk.getDefaultInstance());
+          boolean folder = Files.isDirectory(path);
+          if (sent.hasModified()) {
+            Timestamp time = sent.getModified();
+            Files.setLastModifiedTime(
+                path, FileTime.from(Instant.ofEpochSecond(time.getSeconds(), time.getNanos())));
+          }
+          int usual = folder || sent.getExecutable() ? 0755 : 0644;
+          FileModes.set(path, sent.hasMode() ? sent.getMode() | (folder ? 0500 : 0400) : usual);
+        });
   }
 
   private Path resolve(String text) {
@@ -103,18 +145,23 @@ final class RunFiles implements AutoCloseable {
 
   /** Hands over what was downloaded. Links are left out: they would point into this machine. */
   void sendDownloads(Consumer<FileChunk> out) throws IOException {
-    try (Stream<Path> paths = Files.walk(downloads())) {
-      for (Iterator<Path> each = paths.skip(1).iterator(); each.hasNext(); ) {
-        Path path = each.next();
-        String name = downloads().relativize(path).toString().replace(File.separatorChar, '/');
-        FileChunk.Builder chunk = FileChunk.newBuilder().setPath(name);
-        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-          out.accept(chunk.setFolder(true).build());
-        } else if (Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)) {
-          sendFile(path, chunk.setExecutable(Files.isExecutable(path)), out);
-        }
-      }
-    }
+    walk(
+        downloads(),
+        path -> {
+          String name = downloads().relativize(path).toString().replace(File.separatorChar, '/');
+          Instant time = Files.getLastModifiedTime(path).toInstant();
+          FileChunk.Builder chunk = FileChunk.newBuilder().setPath(name);
+          chunk.getModifiedBuilder().setSeconds(time.getEpochSecond()).setNanos(time.getNano());
+          FileModes.of(path).ifPresent(chunk::setMode);
+          if (Files.isDirectory(path)) {
+            FileModes.set(path, OWNER_ONLY);
+            out.accept(chunk.setFolder(true).build());
+          } else {
+            chunk.setExecutable(Files.isExecutable(path));
+            FileModes.set(path, OWNER_ONLY);
+            sendFile(path, chunk, out);
+          }
+        });
   }
 
   private static void sendFile(Path file, FileChunk.Builder chunk, Consumer<FileChunk> out)
@@ -132,12 +179,52 @@ final class RunFiles implements AutoCloseable {
     return new CodException(Reason.INVALID_ARGUMENT, "The upload '" + path + "' " + problem + ".");
   }
 
-  @Override
-  public void close() throws IOException {
-    try (Stream<Path> paths = Files.walk(root)) {
-      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
+  /** The failure, with each file named as the caller knows it. */
+  CodException withoutOwnPaths(CodException failure) {
+    String message = failure.getMessage();
+    for (Path own : List.of(uploads().resolve("."), uploads(), downloads(), root)) {
+      message = message.replace(own + File.separator, "").replace(own.toString(), ".");
+    }
+    var plain =
+        new CodException(failure.reason(), message, failure).withClaimsLeft(failure.claimsLeft());
+    plain = failure.startd().map(plain::withStartd).orElse(plain);
+    return failure.daemonMessage().map(plain::withDaemonMessage).orElse(plain);
+  }
+
+  private interface Visitor {
+    void visit(Path path) throws IOException;
+  }
+
+  /** Visits the files and folders inside, but no link. A folder is visited before it is opened. */
+  private static void walk(Path folder, Visitor visitor) throws IOException {
+    for (Path path : list(folder)) {
+      if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+        visitor.visit(path);
+        walk(path, visitor);
+      } else if (Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)) {
+        visitor.visit(path);
       }
     }
+  }
+
+  private static List<Path> list(Path folder) throws IOException {
+    try (Stream<Path> paths = Files.list(folder)) {
+      return paths.toList();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    delete(root);
+  }
+
+  private static void delete(Path path) throws IOException {
+    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      FileModes.set(path, OWNER_ONLY);
+      for (Path inside : list(path)) {
+        delete(inside);
+      }
+    }
+    Files.delete(path);
   }
 }

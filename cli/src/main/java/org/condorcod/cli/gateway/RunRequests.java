@@ -10,9 +10,11 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.proto.cod.v1.RunRequest;
+import org.condorcod.proto.cod.v1.Signal;
 
 /**
  * The messages of a Run call, for a thread that reads them one at a time. gRPC is asked for the
@@ -24,7 +26,15 @@ final class RunRequests implements StreamObserver<RunRequest> {
   /** An empty element is the end of the stream. */
   private final BlockingQueue<Optional<RunRequest>> queue = new LinkedBlockingQueue<>();
 
-  RunRequests(ServerCallStreamObserver<?> call) {
+  private final Consumer<Signal> signals;
+
+  // gRPC calls the observer's methods one at a time.
+  private boolean started;
+  private boolean wantsInput;
+
+  /** Signals that follow {@code start} go to the receiver as they come, on gRPC's thread. */
+  RunRequests(ServerCallStreamObserver<?> call, Consumer<Signal> signals) {
+    this.signals = signals;
     this.call = call;
     call.disableAutoRequest();
     call.request(1);
@@ -32,7 +42,25 @@ final class RunRequests implements StreamObserver<RunRequest> {
 
   @Override
   public void onNext(RunRequest message) {
+    if (!started) {
+      started = message.hasStart();
+      wantsInput = message.getStart().getStdin();
+    } else if (message.hasSignal() || message.hasEndOfStdin() || !wantsInput) {
+      actOn(message);
+      return;
+    }
     queue.add(Optional.of(message));
+  }
+
+  /** No reader takes these. Input that the job cannot get is dropped, or it would block signals. */
+  private void actOn(RunRequest message) {
+    if (message.hasSignal()) {
+      signals.accept(message.getSignal());
+    } else if (message.getEndOfStdin()) {
+      wantsInput = false;
+      onCompleted();
+    }
+    call.request(1);
   }
 
   @Override
@@ -86,7 +114,7 @@ final class RunRequests implements StreamObserver<RunRequest> {
           if (next.isEmpty()) {
             return -1;
           } else if (!next.get().hasStdin()) {
-            throw new IOException("only stdin messages may follow start");
+            throw new IOException("only stdin and signals may follow start");
           }
           chunk = next.get().getStdin().newInput();
         }

@@ -18,5 +18,5 @@ record ServerLimits(
     Duration handshake,
     Duration idle) {
   static final ServerLimits STANDARD =
-      new ServerLimits(256 << 10, 128, 128, 512, Duration.ofSeconds(10), Duration.ofMinutes(5));
+      new ServerLimits(4 << 20, 128, 128, 512, Duration.ofSeconds(10), Duration.ofMinutes(5));
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.Timestamp;
 import io.grpc.Status;
 import io.grpc.stub.ClientCallStreamObserver;
 import io.grpc.stub.ClientResponseObserver;
@@ -24,12 +25,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.condorcod.ClaimState;
 import org.condorcod.Target;
+import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.proto.cod.v1.CodServiceGrpc;
 import org.condorcod.proto.cod.v1.FileChunk;
 import org.condorcod.proto.cod.v1.RunRequest;
 import org.condorcod.proto.cod.v1.RunResponse;
 import org.condorcod.proto.cod.v1.RunStart;
+import org.condorcod.proto.cod.v1.Signal;
 import org.condorcod.stub.StubClaim;
 import org.condorcod.stub.StubStartd;
 import org.condorcod.testing.Await;
@@ -91,6 +94,23 @@ class RunRpcTest {
       var chunk = FileChunk.newBuilder().setPath(path).setData(ByteString.copyFromUtf8(text));
       requests.onNext(RunRequest.newBuilder().setUpload(chunk.setExecutable(executable)).build());
       return this;
+    }
+
+    Call upload(FileChunk.Builder chunk) {
+      return send(RunRequest.newBuilder().setUpload(chunk));
+    }
+
+    Call signal(Signal signal) {
+      return send(RunRequest.newBuilder().setSignal(signal));
+    }
+
+    Call send(RunRequest.Builder message) {
+      requests.onNext(message.build());
+      return this;
+    }
+
+    void awaitOutput(String text) {
+      Await.until(text, () -> joined(RunResponse::getStdout).equals(text));
     }
 
     Call start(RunStart.Builder start) {
@@ -163,6 +183,78 @@ class RunRpcTest {
     assertThat(files).containsOnlyKeys("out/", "out/empty/", "out/job*", "out/zero", "out/big");
     assertThat(files.get("out/big")).isEqualTo("x".repeat(200_000));
     assertThat(call.status()).isZero();
+  }
+
+  @Test
+  void refusesABadModeOrTime() {
+    var file = FileChunk.newBuilder().setPath("f").build();
+    for (FileChunk.Builder bad :
+        List.of(
+            file.toBuilder().setMode(04755),
+            file.toBuilder().setModified(Timestamp.newBuilder().setSeconds(Long.MAX_VALUE)))) {
+      Rpc.assertFails(
+          Status.Code.INVALID_ARGUMENT, Reason.INVALID_ARGUMENT, call().upload(bad)::awaitEnd);
+    }
+  }
+
+  @Test
+  void aFailureNamesNoPathOfTheServer() throws IOException {
+    try (var files = new RunFiles()) {
+      String message =
+          "From "
+              + files.uploads().resolve("./a")
+              + " to "
+              + files.downloads().resolve("b")
+              + " in "
+              + files.downloads();
+      CodException failure =
+          new CodException(Reason.FILE_ERROR, message)
+              .withStartd("<h:1>")
+              .withClaimsLeft(List.of("id"));
+      CodException sent = files.withoutOwnPaths(failure);
+      assertThat(sent).hasMessage("From a to b in .");
+      assertThat(sent.startd()).contains("<h:1>");
+      assertThat(sent.claimsLeft()).containsExactly("id");
+    }
+  }
+
+  @Test
+  void aMessageOverTheLimitFailsOnlyItsOwnCall() throws Throwable {
+    Call other =
+        call()
+            .upload("f", "x".repeat(4_000_000), false)
+            .start(shell("wc -c <f; cat").setStdin(true));
+    other.awaitOutput("4000000\n");
+
+    Call large = call().upload("f", "x".repeat(4 << 20), false);
+    assertThat(Rpc.codeOf(large::awaitEnd)).isEqualTo(Status.Code.RESOURCE_EXHAUSTED);
+
+    other.stdin("on").requests.onCompleted();
+    other.awaitEnd();
+    assertThat(other.joined(RunResponse::getStdout)).endsWith("on");
+  }
+
+  @Test
+  void anEarlySignalWaitsForTheStartAndAnUnknownOneFailsTheCall() throws Throwable {
+    Call early = call().start(shell("exec sleep 600")).signal(Signal.SIGNAL_KILL);
+    early.awaitEnd();
+    assertThat(early.status()).isEqualTo(137);
+
+    Call unknown = call().start(shell("echo begun; exec sleep 600"));
+    unknown.awaitOutput("begun\n");
+    unknown.signal(Signal.SIGNAL_UNSPECIFIED);
+    Rpc.assertFails(Status.Code.INVALID_ARGUMENT, Reason.INVALID_ARGUMENT, unknown::awaitEnd);
+    assertThat(stub.claims()).isEmpty();
+  }
+
+  @Test
+  void aTimeLimitIsInTheResultAndTheStatus() {
+    RunStart.Builder start = shell("exec sleep 600");
+    start.getTimeLimitBuilder().setSeconds(1);
+    Call call = call().start(start);
+    Rpc.assertFails(Status.Code.DEADLINE_EXCEEDED, Reason.TIMEOUT, call::awaitEnd);
+    assertThat(call.status()).isEqualTo(143);
+    assertThat(call.replies.get(0).getResult().getTimeLimitReached()).isTrue();
   }
 
   @ParameterizedTest
