@@ -111,7 +111,7 @@ public final class Program {
     return with(new Folder(folder(), FolderRule.NEVER));
   }
 
-  /** Runs with these variables, beside HTCondor's own and {@code CONDOR_COD_INDEX}. */
+  /** Runs with these variables, beside the site's, the account's and {@code CONDOR_COD_INDEX}. */
   public Program withEnvironment(Map<String, String> variables) {
     variables.forEach(
         (name, value) -> {
@@ -132,7 +132,10 @@ public final class Program {
 
   /**
    * Passes this stream on as standard input, with its end, to every copy. It is read ahead on a
-   * thread of the client's, so it may be read further than the program reads. It is not closed.
+   * thread of the client's, so it may be read further than the program reads. No read begins once
+   * the program has ended. But Java cannot cancel a read that is waiting, so that one still takes
+   * the stream's next bytes: do not go on using a stream such as {@code System.in}. It is not
+   * closed.
    */
   public Program withInput(InputStream input) {
 
@@ -141,8 +144,8 @@ public final class Program {
 
   /**
    * Also puts this file or folder into the job's working folder, under its own name and with its
-   * run bits; {@code .} stands for the folder's contents. The program then runs in its scratch
-   * folder. Links are followed. All uploads together may have 1 GiB and 100,000 files.
+   * modes and times; {@code .} stands for the folder's contents. The program then runs in its
+   * scratch folder. Links are followed. All uploads together may have 1 GiB and 100,000 files.
    */
   public Program uploading(Path path) {
     return with(append(uploads(), path), downloads(), downloadFolder(), listener());

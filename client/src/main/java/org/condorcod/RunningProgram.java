@@ -6,7 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.concurrent.Deadline;
-import org.condorcod.internal.run.ProgramSupervisor;
+import org.condorcod.internal.run.RunningCopy;
 
 /**
  * A program that runs on a claim, in the manner of {@link Process}. Thread-safe. The client's
@@ -15,10 +15,10 @@ import org.condorcod.internal.run.ProgramSupervisor;
  * <p>It counts as ended once all its output and downloads have arrived, and its claim is idle.
  */
 public final class RunningProgram implements AutoCloseable {
-  private final ProgramSupervisor supervisor;
+  private final RunningCopy copy;
 
-  RunningProgram(ProgramSupervisor supervisor) {
-    this.supervisor = supervisor;
+  RunningProgram(RunningCopy copy) {
+    this.copy = copy;
   }
 
   /**
@@ -26,13 +26,13 @@ public final class RunningProgram implements AutoCloseable {
    * the program running.
    */
   public Outcome waitFor() {
-    supervisor.await(Deadline.never());
-    return supervisor.result().join();
+    copy.await(Deadline.never());
+    return copy.result().join();
   }
 
   /** As {@link #waitFor()}, for no longer than this. Returns whether the program has ended. */
   public boolean waitFor(Duration timeout) {
-    return supervisor.await(Deadline.after(timeout));
+    return copy.await(Deadline.after(timeout));
   }
 
   /**
@@ -40,12 +40,12 @@ public final class RunningProgram implements AutoCloseable {
    * Its dependent actions do not run on the client's threads, and may block.
    */
   public CompletableFuture<Outcome> onExit() {
-    return supervisor.result().thenApplyAsync(outcome -> outcome);
+    return copy.result().thenApplyAsync(outcome -> outcome);
   }
 
   /** Whether the program has not ended yet. */
   public boolean isAlive() {
-    return !supervisor.result().isDone();
+    return !copy.result().isDone();
   }
 
   /**
@@ -73,22 +73,22 @@ public final class RunningProgram implements AutoCloseable {
    * Signals arrive once each, and in order. One that comes after the program's end does nothing.
    */
   public void signal(Signal signal) {
-    supervisor.signal(signal);
+    copy.signal(signal);
   }
 
   /** Has the program sent TERM, and KILL after the client's grace period. It does not wait. */
   public void destroy() {
-    supervisor.stop(Vacate.GRACEFUL);
+    copy.stop(Vacate.GRACEFUL);
   }
 
   /** Has the program sent KILL. It does not wait. */
   public void destroyForcibly() {
-    supervisor.stop(Vacate.FAST);
+    copy.stop(Vacate.FAST);
   }
 
   /** Destroys the program if it is alive, and waits for its end, on an interrupted thread too. */
   @Override
   public void close() {
-    ProgramSupervisor.stopAll(List.of(supervisor));
+    RunningCopy.stopAll(List.of(copy));
   }
 }

@@ -5,8 +5,8 @@ import java.io.OutputStream;
 import org.condorcod.internal.run.SshdStreams;
 
 /**
- * A connection to an sshd that runs inside a job, for an SSH client to speak through. This library
- * speaks no SSH itself. The keys are made for this one connection, and closing it ends that sshd.
+ * A connection to an sshd that runs inside a job, for an SSH client to speak through. The keys are
+ * made for this one connection, and closing it ends that sshd.
  */
 public final class SshConnection implements AutoCloseable {
   private final SshdStreams sshd;

@@ -30,6 +30,7 @@ import org.condorcod.internal.security.token.BearerTokenSearch;
 import org.condorcod.internal.security.token.KeyFile;
 import org.condorcod.internal.security.token.TokenSearch;
 import org.condorcod.internal.starter.StarterFuzzing;
+import org.condorcod.internal.transfer.TransferFuzzing;
 
 /**
  * The parsers that can be fuzzed. Each may refuse its input with a CodException or a
@@ -56,6 +57,7 @@ enum Target {
   STARTER_REPLY,
   ANNOUNCEMENT,
   STATUS,
+  RECEIPT,
   DOWNLOADS;
 
   private static final String SINFUL =
@@ -128,7 +130,8 @@ enum Target {
       case STARTER_REPLY -> List.of(StarterFuzzing.replySeed());
       case ANNOUNCEMENT -> List.of("folder reads found " + SINFUL + "\n");
       case STATUS -> List.of(RunFuzzing.STATUS_SEED);
-      case DOWNLOADS -> List.of(RunFuzzing.DOWNLOADS_SEED);
+      case RECEIPT -> List.of(RunFuzzing.RECEIPT_SEED);
+      case DOWNLOADS -> List.of(TransferFuzzing.DOWNLOADS_SEED);
     };
   }
 
@@ -153,6 +156,9 @@ enum Target {
         case KRB5_MESSAGE -> KerberosFuzzing.message(input);
         case STARTER_REPLY -> StarterFuzzing.reply(input);
         case ANNOUNCEMENT -> StarterFuzzing.announcement(input);
+        case RECEIPT -> {
+          return RunFuzzing.receipt(input);
+        }
         case STATUS -> {
           return RunFuzzing.status(input);
         }
@@ -177,7 +183,7 @@ enum Target {
         case KRB5_CONF -> KerberosFuzzing.conf(input, scratch);
         case KRB5_CACHE -> KerberosFuzzing.cache(input, scratch);
         case KRB5_KCM -> KerberosFuzzing.kcm(input, scratch);
-        case DOWNLOADS -> RunFuzzing.downloads(input, scratch);
+        case DOWNLOADS -> TransferFuzzing.downloads(input, scratch);
         default -> throw new AssertionError(this + " has no parser");
       };
     }

@@ -9,6 +9,7 @@ import static org.condorcod.stub.RawClient.succeeded;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
@@ -108,6 +109,24 @@ abstract class StarterConformance extends ConformanceFixture {
     assertThat(job.peek("TransferFiles = {\"link\"}").error())
         .startsWith("Invalid symlink or filename (/")
         .endsWith("sh) outside sandbox (" + job.scratch() + ")");
+  }
+
+  /** The client's flags rely on this. */
+  @Test
+  void readsAFileOnlyForItsBytesAndNeverListsItsFolder() throws IOException {
+    Started job = start(FILES);
+    Path file = job.scratch().resolve("d/a");
+    FileTime old = FileTime.fromMillis(0);
+    for (Path path : List.of(file, file.getParent())) {
+      Files.setAttribute(path, "lastAccessTime", old);
+    }
+
+    job.peek("TransferFiles = {\"d/a\"}", "MaxTransferBytes = 0");
+    assertThat(Files.getAttribute(file, "lastAccessTime")).isEqualTo(old);
+    job.peek("TransferFiles = {\"d/a\"}");
+
+    assertThat(Files.getAttribute(file, "lastAccessTime")).isNotEqualTo(old);
+    assertThat(Files.getAttribute(file.getParent(), "lastAccessTime")).isEqualTo(old);
   }
 
   @Test

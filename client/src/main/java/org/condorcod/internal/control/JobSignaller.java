@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.condorcod.ClaimState;
-import org.condorcod.Job;
 import org.condorcod.Vacate;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
@@ -76,16 +75,8 @@ public record JobSignaller(
             (helper, within) -> {
               Duration grace =
                   how == Vacate.FAST ? Duration.ZERO : site.settings().graceWithin(deadline);
-              helper.run(
-                  Script.job(
-                          "end-job.sh",
-                          HelperJobs.TITLE,
-                          helper.id().sequence(),
-                          site.id().sequence(),
-                          key(),
-                          grace.toMillis() / 10)
-                      .build(),
-                  within);
+              Script script = script("end-job.sh", helper).with("grace", grace.toMillis() / 10);
+              helper.run(script.job().build(), within);
               return true;
             });
     if (hasJob()) {
@@ -105,7 +96,7 @@ public record JobSignaller(
                 helpers.ask(
                     site,
                     helper,
-                    folder -> Script.job("renew-job.sh", HelperJobs.TITLE, folder, key()),
+                    folder -> script("renew-job.sh", helper).with("folder", folder).job(),
                     within));
   }
 
@@ -116,7 +107,11 @@ public record JobSignaller(
         site,
         helper,
         folder ->
-            script("continue-job.sh", title, folder, helper, "stand-in")
+            script("continue-job.sh", helper)
+                .titled(title)
+                .with("folder", folder)
+                .with("role", "stand-in")
+                .job()
                 .set(ClaimLabel.ATTRIBUTE, Expr.of(ClaimLabel.standInFor(site.id())))
                 .set("JobLeaseDuration", Expr.of(1)),
         within);
@@ -133,7 +128,15 @@ public record JobSignaller(
     String title = "condor_cod-stop:" + key() + ":";
     String state = site.claim().startdState().toString();
     return helpers.ask(
-        site, helper, folder -> script("stop-job.sh", title, folder, helper, state), within);
+        site,
+        helper,
+        folder ->
+            script("stop-job.sh", helper)
+                .titled(title)
+                .with("folder", folder)
+                .with("state", state)
+                .job(),
+        within);
   }
 
   /** For a job that the startd shows as Running, which needs no stand-in. */
@@ -141,14 +144,16 @@ public record JobSignaller(
     return helpers.ask(
         site,
         helper,
-        folder -> script("continue-job.sh", HelperJobs.TITLE, folder, helper, "helper"),
+        folder ->
+            script("continue-job.sh", helper).with("folder", folder).with("role", "helper").job(),
         within);
   }
 
-  private Job.Builder script(
-      String name, String title, String folder, HelperClaim helper, String last) {
-    return Script.job(
-        name, title, folder, helper.id().sequence(), site.id().sequence(), key(), last);
+  private Script script(String name, HelperClaim helper) {
+    return Script.named(name)
+        .with("own", helper.id().sequence())
+        .with("claim", site.id().sequence())
+        .with("key", key());
   }
 
   /** A job that has ended meanwhile gets the words of a startd that controls its jobs. */

@@ -10,7 +10,6 @@ import java.util.stream.Stream;
 import org.condorcod.Job;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
-import org.condorcod.id.ClaimId;
 import org.condorcod.internal.helper.Script;
 import org.condorcod.internal.startd.ClaimLabel;
 import org.condorcod.internal.startd.ClaimSnapshot;
@@ -27,8 +26,9 @@ public record Watchdog(ClaimSnapshot claim, Optional<Duration> lease) {
 
   /** Starts the watchdog as an orphan, and then becomes the job, which keeps its process id. */
   private static final String LAUNCHER =
-      "(cd /; PATH=/usr/bin:/bin; $(command -v setsid) /bin/sh -c \"$1\" \"condor_cod-watchdog:$2:\" \"$3\""
-          + " $$ \"$4\" \"$5\" \"$6\" signals </dev/null >/dev/null 2>&1 &); shift 6; exec \"$@\"";
+      "(cd /; /bin/sh -c \"$1\" condor_cod \"$2\" /dev/null main=$$ \"$5\" \"$6\" \"$7\""
+          + " $(PATH=/usr/bin:/bin; command -v setsid) /bin/sh -c \"$1\" \"condor_cod-watchdog:$4:\""
+          + " \"$3\" </dev/null >/dev/null 2>&1 &); shift 7; exec \"$@\"";
 
   private static final long MOST_EXTRA_SECONDS = 30;
   private static final long JAVA_UNIVERSE = 10;
@@ -38,18 +38,10 @@ public record Watchdog(ClaimSnapshot claim, Optional<Duration> lease) {
     return lease.isPresent() || watchesSlot();
   }
 
-  /**
-   * The key, the script, the claim's number, the seconds and the startd, as the scripts take them.
-   */
-  public List<String> arguments() {
-    ClaimId id = claim.claim().id();
-    String startd = claim.slot().string("MyAddress").orElse(claim.claim().startd().toString());
-    return List.of(
-        Script.keyOf(id),
-        Script.text("watchdog.sh"),
-        Long.toString(id.sequence()),
-        Long.toString(lease.map(Watchdog::secondsAllowed).orElse(0L)),
-        watchesSlot() ? startd : "-");
+  /** Gives {@code run-job.sh} what it needs to start this watchdog. */
+  public Script startedBy(Script wrapper) {
+    arguments().forEach(wrapper::with);
+    return wrapper.with("watchdog", Script.text("watchdog.sh")).with("key", key());
   }
 
   /**
@@ -80,7 +72,8 @@ public record Watchdog(ClaimSnapshot claim, Optional<Duration> lease) {
       return job;
     }
     List<String> command = new ArrayList<>(List.of("-c", LAUNCHER, "condor_cod", Script.BOOTSTRAP));
-    command.addAll(arguments());
+    command.addAll(List.of(Script.text("start.sh"), Script.text("watchdog.sh"), key()));
+    arguments().forEach((name, value) -> command.add(name + "=" + value));
     Map<String, String> environment = new LinkedHashMap<>(job.environment());
     List<String> reserved = ShellVariables.takeReserved(environment);
     String executable = ad.string("Cmd").orElseThrow();
@@ -98,6 +91,18 @@ public record Watchdog(ClaimSnapshot claim, Optional<Duration> lease) {
         .arguments(command)
         .environment(environment)
         .build();
+  }
+
+  private Map<String, Object> arguments() {
+    String startd = claim.slot().string("MyAddress").orElse(claim.claim().startd().toString());
+    return Map.of(
+        "claim", claim.claim().id().sequence(),
+        "lease", lease.map(Watchdog::secondsAllowed).orElse(0L),
+        "address", watchesSlot() ? startd : "-");
+  }
+
+  private String key() {
+    return Script.keyOf(claim.claim().id());
   }
 
   private boolean watchesSlot() {

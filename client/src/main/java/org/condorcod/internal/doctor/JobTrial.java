@@ -18,7 +18,7 @@ import org.condorcod.internal.claim.ClaimHandle;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Polling;
 import org.condorcod.internal.run.ProgramRunner;
-import org.condorcod.internal.run.ProgramSupervisor;
+import org.condorcod.internal.run.RunningCopy;
 
 /** Runs a brief job, to see its account, whether its output comes back, and whether it obeys. */
 record JobTrial(ProgramRunner runner, ClaimHandle claim, List<Finding> findings) {
@@ -29,7 +29,7 @@ record JobTrial(ProgramRunner runner, ClaimHandle claim, List<Finding> findings)
 
   void run() {
     var output = new ByteArrayOutputStream();
-    ProgramSupervisor job =
+    RunningCopy job =
         runner.start(
             claim,
             Program.of(COMMAND)
@@ -42,7 +42,7 @@ record JobTrial(ProgramRunner runner, ClaimHandle claim, List<Finding> findings)
       reportOutput(output.toString(UTF_8).strip(), claim.starter().isPresent());
       trySignals();
     } finally {
-      ProgramSupervisor.stopAll(List.of(job));
+      RunningCopy.stopAll(List.of(job));
     }
   }
 

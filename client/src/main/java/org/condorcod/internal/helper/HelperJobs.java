@@ -1,5 +1,7 @@
 package org.condorcod.internal.helper;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -22,9 +24,6 @@ import org.condorcod.internal.text.Log;
  * need not know whether that goes through a starter or by claim states. Thread-safe.
  */
 public final class HelperJobs {
-  /** How a helper job shows in a process listing. */
-  public static final String TITLE = "condor_cod-helper";
-
   /** Why a helper job may fail to reach a job. */
   public static final String OUT_OF_REACH =
       "the job's processes are hidden from other jobs (by hidepid, a PID namespace or a container),"
@@ -35,6 +34,7 @@ public final class HelperJobs {
 
   private static final Log LOG = Log.of(HelperJobs.class);
 
+  private static final String SEEN_FLAG = "seen-0/flag";
   private static final int DISMISS_ATTEMPTS = 3;
 
   private final HelperClaims claims;
@@ -86,18 +86,14 @@ public final class HelperJobs {
    * the starter cannot be reached or serves no files, or if the job has ended.
    */
   public Optional<StarterFinder.Found> startAndFind(
-      HelperSite site,
-      String folder,
-      Runnable activation,
-      BooleanSupplier isAlive,
-      Deadline deadline) {
+      HelperSite site, String folder, Runnable activation, BooleanSupplier isAlive) {
     StartdClient startd = site.startd();
     String slot = site.claim().claim().slot();
-    long before = addresses.processCount(startd, deadline);
+    long before = addresses.processCount(startd, site.settings().deadline());
     activation.run();
-    List<DaemonAddress> guesses = addresses.guess(startd, site.claim(), slot, before, deadline);
+    Deadline deadline = site.settings().deadline();
     Optional<StarterFinder.Found> found =
-        finder.find(startd, site.claim(), guesses, folder, isAlive, deadline);
+        guessStarter(site, slot, before, folder, isAlive, deadline);
     if (found.isPresent() || startersRefuse(site) || !isAlive.getAsBoolean()) {
       return found;
     }
@@ -152,13 +148,12 @@ public final class HelperJobs {
     String folder = Script.newFolder();
     Function<String, Job.Builder> script =
         name ->
-            Script.job(
-                    "find-starter.sh",
-                    TITLE,
-                    name,
-                    helper.id().sequence(),
-                    site.id().sequence(),
-                    log)
+            Script.named("find-starter.sh")
+                .with("folder", name)
+                .with("own", helper.id().sequence())
+                .with("claim", site.id().sequence())
+                .with("log", log)
+                .job()
                 .userLog(".cod-own-log");
     Optional<Announcement> said = startAndListen(site, helper, folder, script, deadline);
     if (said.isPresent()) {
@@ -172,7 +167,9 @@ public final class HelperJobs {
         found
             ? addresses.compose(site.startd(), site.claim(), slot, -1, bits::ofAddress, deadline)
             : Optional.empty();
-    run(site, Script.job("deliver.sh", TITLE, folder, "flag", "seen").build(), deadline);
+    Script receiver = Script.named("receive.sh").with("folder", folder).with("source", "ad");
+    byte[] seen = "seen.told.0 1 0 1\n\n".getBytes(US_ASCII);
+    run(site, Script.carrying(receiver.job(), Script.DATA, seen).build(), deadline);
     helper.expectEnd();
     return address;
   }
@@ -186,14 +183,10 @@ public final class HelperJobs {
       Deadline deadline) {
     StartdClient startd = site.startd();
     long before = startersRefuse(site) ? 0 : addresses.processCount(startd, deadline);
-    helper.start(Script.serving(script.apply(folder), folder, List.of("seen")).build(), deadline);
-    List<DaemonAddress> guesses =
-        startersRefuse(site)
-            ? List.of()
-            : addresses.guess(startd, site.claim(), helper.slot(), before, deadline);
+    helper.start(
+        Script.serving(script.apply(folder), folder, List.of(SEEN_FLAG)).build(), deadline);
     StarterFinder.Found found =
-        finder
-            .find(startd, site.claim(), guesses, folder, () -> helper.hasJob(deadline), deadline)
+        guessStarter(site, helper.slot(), before, folder, () -> helper.hasJob(deadline), deadline)
             .orElse(null);
     if (found != null) {
       dismiss(helper, found, deadline);
@@ -204,12 +197,38 @@ public final class HelperJobs {
     return Optional.empty();
   }
 
+  /** Looks for a new job's starter at the addresses that it is likely to have. */
+  private Optional<StarterFinder.Found> guessStarter(
+      HelperSite site,
+      String slot,
+      long before,
+      String folder,
+      BooleanSupplier isAlive,
+      Deadline deadline) {
+    if (startersRefuse(site)) {
+      return Optional.empty();
+    }
+    StartdClient startd = site.startd();
+    for (StarterAddresses.Guess guess :
+        addresses.guess(startd, site.claim(), slot, before, deadline)) {
+      Optional<StarterFinder.Found> found =
+          finder.find(startd, site.claim(), guess.addresses().get(), folder, isAlive, deadline);
+      if (found.isPresent()) {
+        guess.confirm().run();
+        return found;
+      } else if (startersRefuse(site) || !isAlive.getAsBoolean()) {
+        break;
+      }
+    }
+    return Optional.empty();
+  }
+
   /**
    * Tells the helper that its answer has been read: one that does not hear this may undo its work.
    * Where reads raise no flags, it undoes nothing, and its claim is dropped later.
    */
   private static void dismiss(HelperClaim helper, StarterFinder.Found found, Deadline deadline) {
-    String flag = found.announcement().folder() + "/seen";
+    String flag = found.announcement().folder() + "/" + SEEN_FLAG;
     try {
       if (found.announcement().readsRaiseFlags()) {
         Retry.upTo(

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +18,8 @@ import org.condorcod.id.ClaimId;
 import org.condorcod.internal.starter.Announcement;
 
 /**
- * Our shell scripts as jobs. A script travels as an argument, since a site's {@code
- * USER_JOB_WRAPPER} may clear the environment.
+ * One of our shell scripts, with its named arguments. Each begins in {@code start.sh}. A script
+ * travels as an argument, since a site's {@code USER_JOB_WRAPPER} may clear the environment.
  */
 public final class Script {
   /** The command that runs the script in its first argument. */
@@ -29,26 +28,60 @@ public final class Script {
   /** The most bytes that one job's ad carries. In Base64 they leave room for the script. */
   public static final int PAYLOAD_BYTES = 700 << 10;
 
+  /** The attribute for the bytes that a job is to deliver or unpack. */
+  public static final String DATA = "CondorCodData";
+
   private static final String INCLUDE = ". ./";
-  private static final String PROLOGUE = "shift\nuserPath=$PATH PATH=/usr/bin:/bin\n";
   private static final Map<String, String> TEXTS = new ConcurrentHashMap<>();
 
-  private Script() {}
+  private final String name;
+  private final List<String> arguments = new ArrayList<>();
+  private String title = "condor_cod-helper";
 
-  /**
-   * A job that runs the script.
-   *
-   * @param title what a process listing shows, by which other scripts can find this one
-   */
-  public static Job.Builder job(String name, String title, Object... arguments) {
-    List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", BOOTSTRAP, title, text(name)));
-    Arrays.stream(arguments).map(String::valueOf).forEach(command::add);
+  private Script(String name) {
+    this.name = name;
+  }
+
+  public static Script named(String name) {
+    return new Script(name);
+  }
+
+  /** Sets what a process listing shows, by which other scripts can find this one. */
+  public Script titled(String text) {
+    title = text;
+    return this;
+  }
+
+  /** Adds an argument, which the script gets as a variable. */
+  public Script with(String variable, Object value) {
+    arguments.add(variable + "=" + value);
+    return this;
+  }
+
+  /** A job that runs the script. It finds the site's environment in the file {@code .cod-env}. */
+  public Job.Builder job() {
+    List<String> command = new ArrayList<>(shell("start.sh"));
+    command.add(".cod-env");
+    command.addAll(arguments);
+    command.addAll(shell(name));
     return Job.command(command);
+  }
+
+  /** A command for a job's sshd, which splits its command into words and then evaluates those. */
+  public String asShellCommand() {
+    String text = Base64.getEncoder().encodeToString(source(name).getBytes(UTF_8));
+    return "exec /usr/bin/env -i PATH=/usr/bin:/bin LC_ALL=C "
+        + String.join(" ", arguments)
+        + (" /bin/sh -c 'eval \"$(echo " + text + " | base64 -d)\"' " + title);
   }
 
   /** The script with all that it includes, as {@link #BOOTSTRAP} takes it. */
   public static String text(String name) {
-    return TEXTS.computeIfAbsent(name, key -> escape(PROLOGUE + source(name)));
+    return TEXTS.computeIfAbsent(name, key -> escape(source(name)));
+  }
+
+  private List<String> shell(String script) {
+    return List.of("/bin/sh", "-c", BOOTSTRAP, title, text(script));
   }
 
   /** Lets the starter serve the job's announcement, and these files in its folder. */
@@ -59,8 +92,8 @@ public final class Script {
   }
 
   /** Sends these bytes in the job's ad. Unlike arguments, they reach no log. */
-  public static Job.Builder carrying(Job.Builder job, byte[] payload) {
-    return job.set("CondorCodData", Expr.of(Base64.getEncoder().encodeToString(payload)));
+  public static Job.Builder carrying(Job.Builder job, String attribute, byte[] payload) {
+    return job.set(attribute, Expr.of(Base64.getEncoder().encodeToString(payload)));
   }
 
   /** A name for a job's folder that no other job has. It need not be secret. */
@@ -78,7 +111,7 @@ public final class Script {
   }
 
   /** The text in printable ASCII, for {@code printf %b} to undo. An ad cannot carry all text. */
-  public static String escape(String text) {
+  private static String escape(String text) {
     StringBuilder escaped = new StringBuilder();
     for (byte b : text.getBytes(UTF_8)) {
       if (b >= ' ' && b <= '~' && b != '\\' && b != '"') {

@@ -1,7 +1,7 @@
 package org.condorcod.internal.helper;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.condorcod.Job;
 import org.condorcod.internal.concurrent.Deadline;
 
@@ -37,8 +37,7 @@ record StateBits(HelperClaims helpers, HelperSite site, String folder, Deadline 
     for (int i = 0; i < bits.size(); i++) {
       HelperClaim bit = bits.get(i);
       String title = "condor_cod-bit:" + folder + ":";
-      bit.start(
-          Script.job("bits.sh", title, folder, field, "bit", bit.id().sequence(), i).build(), by);
+      bit.start(script(bit, field, "bit").titled(title).with("index", i).job().build(), by);
     }
     barrier.run(onAll(claims, field, "barrier"), by);
     long number = 0;
@@ -51,8 +50,19 @@ record StateBits(HelperClaims helpers, HelperSite site, String folder, Deadline 
   }
 
   private Job onAll(List<HelperClaim> claims, String field, String role) {
-    List<Object> arguments = new ArrayList<>(List.of(folder, field, role));
-    claims.forEach(claim -> arguments.add(claim.id().sequence()));
-    return Script.job("bits.sh", HelperJobs.TITLE, arguments.toArray()).build();
+    String bits =
+        claims.stream()
+            .skip(1)
+            .map(claim -> Long.toString(claim.id().sequence()))
+            .collect(Collectors.joining(" "));
+    return script(claims.get(0), field, role).with("claims", bits).job().build();
+  }
+
+  private Script script(HelperClaim claim, String field, String role) {
+    return Script.named("bits.sh")
+        .with("folder", folder)
+        .with("field", field)
+        .with("role", role)
+        .with("own", claim.id().sequence());
   }
 }

@@ -3,8 +3,10 @@ package org.condorcod.internal.run;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -15,13 +17,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the user's input once, for all copies of a program. What has come since a copy last took
- * some is one chunk, so a fast input needs few helper jobs. The slowest copy sets the pace.
+ * some is one chunk, so a fast input needs few pieces. The slowest copy sets the pace.
  */
 final class InputFeed {
   private static final int READ_BYTES = 1 << 16;
   private static final int HELD_BYTES = 2 * Script.PAYLOAD_BYTES;
 
   private final InputStream in;
+  private final RunThreads threads;
+  private final List<Runnable> listeners = new ArrayList<>();
 
   /** How far each copy has come. A copy that wants no more is removed. */
   private final Map<Integer, Long> positions = new HashMap<>();
@@ -34,7 +38,15 @@ final class InputFeed {
   InputFeed(InputStream in, int copies, RunThreads threads) {
     this.in = in;
     IntStream.range(0, copies).forEach(copy -> positions.put(copy, 0L));
-    threads.runBlocking(this::readAll);
+    this.threads = threads;
+  }
+
+  /** Starts to read, as a copy runs now. The listener is told whenever more has come. */
+  synchronized void listen(Runnable listener) {
+    if (listeners.isEmpty()) {
+      threads.runBlocking(this::readAll);
+    }
+    listeners.add(listener);
   }
 
   /** The copy's next bytes, if there are any yet. An empty array is the end. */
@@ -77,6 +89,7 @@ final class InputFeed {
       for (int count; awaitRoom() && (count = in.read(buffer)) >= 0; ) {
         synchronized (this) {
           held.put(buffer, 0, count);
+          listeners.forEach(Runnable::run);
         }
       }
       end(null);
@@ -96,5 +109,6 @@ final class InputFeed {
   private synchronized void end(@Nullable CodException cause) {
     ended = true;
     failure = cause;
+    listeners.forEach(Runnable::run);
   }
 }

@@ -15,11 +15,20 @@ interface JobChannel extends AutoCloseable {
   /** Up to {@code count} bytes. */
   byte[] read(String file, long offset, int count, Deadline deadline);
 
-  /** Raises a flag, as {@code flags.sh} defines it. */
-  void raise(String flag, Deadline deadline);
+  /** Raises a flag, as {@code flags.sh} defines it. Returns false if the job has no such flag. */
+  boolean raise(String flag, Deadline deadline);
 
-  /** Puts a file there. Returns false if only the job's status can tell whether it has arrived. */
-  boolean deliver(String file, byte[] bytes, Deadline deadline);
+  /** Puts a file with one word there. Returns false if there is no way to. */
+  boolean tell(String file, String word);
+
+  /** Puts a file there, which is one of many. It fails on silence, however long it takes in all. */
+  void send(String file, byte[] bytes);
+
+  /** How many bytes to {@link #send} at a time. */
+  int pieceBytes();
+
+  /** Lets go of what it keeps open for sending. */
+  void stopSending();
 
   @Override
   void close();

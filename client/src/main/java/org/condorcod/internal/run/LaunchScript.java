@@ -7,6 +7,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,25 +38,39 @@ final class LaunchScript {
     variables.putIfAbsent("CONDOR_COD_INDEX", "0");
     index.ifPresent(number -> variables.put("CONDOR_COD_INDEX", Integer.toString(number)));
     List<String> reserved = ShellVariables.takeReserved(variables);
-    String path = variables.get("PATH");
-
     StringBuilder text = new StringBuilder(folder);
-    text.append("searchPath=").append(path == null ? "$userPath" : quote(path)).append('\n');
-    text.append("hasInput=").append(yesOrNo(program.input().isPresent())).append('\n');
-    text.append("hasDownloads=").append(yesOrNo(!program.downloads().isEmpty()));
-    text.append("\npackDownloads() { :");
-    for (String download : program.downloads()) {
-      String word = quote(download.equals(".") ? download : "./" + download);
-      text.append(" && entry next 0 ").append(word).append(" && pack ").append(word);
+    if (variables.containsKey("PATH")) {
+      text.append("userPath=").append(quote(variables.get("PATH"))).append('\n');
     }
-    text.append("; }\nexecute() {\nset -- /usr/bin/env $reset");
-    reserved.forEach(entry -> text.append(' ').append(quote(entry)));
-    text.append(" \"$@\"\nexport");
+    text.append("programName=").append(quote(program.command().get(0)));
+    text.append("\nhasInput=").append(yesOrNo(program.input().isPresent()));
+    text.append("\nhasDownloads=").append(yesOrNo(!program.downloads().isEmpty()));
+    text.append("\npackDownloads() { :");
+    for (int i = 0; i < program.downloads().size(); i++) {
+      String download = program.downloads().get(i);
+      String word = quote(download.equals(".") ? download : "./" + download);
+      text.append("; packDownload ").append(i).append(' ').append(word);
+    }
+    text.append("; }\ncondor_cod_execute() {\nexport");
     variables.forEach(
         (name, value) -> text.append(' ').append(name).append('=').append(quote(value)));
-    text.append("\nexec \"$@\"\n}\nset --");
-    program.command().forEach(word -> text.append(' ').append(quote(word)));
-    return text.append('\n').toString().getBytes(UTF_8);
+    text.append("\nexec ").append(commandLine(reserved));
+    return text.append("\n}\n").toString().getBytes(UTF_8);
+  }
+
+  /** The program gets its name as it was typed. {@code $1} is its full path. */
+  private String commandLine(List<String> reservedVariables) {
+    List<String> words = new ArrayList<>();
+    String name = program.command().get(0);
+    if (!reservedVariables.isEmpty()) {
+      words.add("/usr/bin/env");
+      reservedVariables.forEach(variable -> words.add(quote(variable)));
+      // To env, a word with "=" is a variable.
+      words.addAll(name.contains("=") ? List.of("/usr/bin/nice -n 0") : List.of());
+    }
+    words.add(name.startsWith("-") ? "\"$1\"" : quote(name));
+    program.command().stream().skip(1).forEach(word -> words.add(quote(word)));
+    return String.join(" ", words);
   }
 
   /** Enough for the job to tell whether it sees this very folder, with nothing written into it. */

@@ -2,6 +2,7 @@ package org.condorcod.internal.run;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Writes one stream of a job to the user's. It writes on another thread, because no interrupt ends
  * a write to a pipe that nobody reads, and other jobs must go on meanwhile.
  */
-final class OutputRelay {
+final class OutputRelay implements StreamReader.Receiver {
   private static final int LONGEST_LINE = 1 << 16;
 
   /** The copies of a program share their streams, so a stalled one would take a thread for each. */
@@ -40,18 +41,19 @@ final class OutputRelay {
     this.threads = threads;
   }
 
-  /** Whether it can take more. */
-  boolean isReady() {
+  @Override
+  public boolean isReady() {
     return discarding || (write.isDone() && plan.writes.get() < MOST_WRITES);
   }
 
-  /** Whether all that it was given has been written. */
-  boolean isIdle() {
+  @Override
+  public boolean isIdle() {
     return discarding || write.isDone();
   }
 
   /** Where several copies share the stream, this holds back an unfinished line. */
-  void accept(byte[] bytes) {
+  @Override
+  public void accept(byte[] bytes) {
     if (!plan.hasManyCopies()) {
       write(bytes);
       return;
@@ -69,7 +71,8 @@ final class OutputRelay {
   }
 
   /** Ends an unfinished line, so that another copy's output does not join it. */
-  void finish() {
+  @Override
+  public void finish() {
     if (inLine) {
       accept(new byte[] {'\n'});
     }
@@ -77,6 +80,10 @@ final class OutputRelay {
 
   /** Gives up on a stream that nobody reads. */
   void discard() {
+    failure =
+        new CodException(
+            Reason.FILE_ERROR,
+            "The rest of the job's output was dropped, as its stream took nothing for too long.");
     discarding = true;
   }
 
@@ -104,6 +111,10 @@ final class OutputRelay {
       synchronized (out) {
         out.write(bytes);
         out.flush();
+        // It keeps its failures to itself, and System.out is one.
+        if (out instanceof PrintStream printer && printer.checkError()) {
+          throw new IOException("the stream reports an error");
+        }
       }
     } catch (IOException | RuntimeException | Error e) {
       failure =

@@ -6,25 +6,23 @@ import java.util.Optional;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.concurrent.Deadline;
+import org.condorcod.internal.run.RunProtocol.Inbound;
+import org.condorcod.internal.run.RunProtocol.Outbound;
 import org.jspecify.annotations.Nullable;
 
 /** Moves one running copy's status, output, input and downloads, a little at a time. */
 final class ProgramIo implements AutoCloseable {
-  private static final int DELIVERY_ATTEMPTS = 3;
-
-  /** The pieces of input that may wait on the execute machine. */
-  private static final int INPUTS_AHEAD = 3;
-
-  final StatusLog status = new StatusLog();
-
-  private final JobChannel channel;
+  final JobChannel channel;
+  final StatusLog status;
+  final Acknowledgements acknowledgements;
+  final SignalQueue signals;
   private final RunPlan plan;
   private final int index;
   private final List<OutputRelay> relays;
-  private final Downloads downloads;
   private final List<StreamReader> readers = new ArrayList<>();
+  private final @Nullable DownloadRelay downloads;
+  private final PieceWriter input;
   private byte @Nullable [] unsentInput;
-  private long inputsSent;
   private boolean inputEnded;
   private boolean readAll;
 
@@ -32,21 +30,24 @@ final class ProgramIo implements AutoCloseable {
     this.channel = channel;
     this.plan = plan;
     this.index = index;
+    status = new StatusLog(plan.program.downloads().size());
+    acknowledgements = new Acknowledgements(channel, status);
+    signals = new SignalQueue(channel, status);
+    input = new PieceWriter(Inbound.INPUT, channel, status);
     var out = new OutputRelay(plan.program.output(), plan, threads);
     var err = new OutputRelay(plan.program.errors(), plan, threads);
     relays = List.of(out, err);
-    List<String> wanted = plan.program.downloads();
-    downloads = new Downloads(wanted, plan.destinationOf(index), plan::countDownloaded);
     var size = new ReadSize(threads.running::get);
-    readers.add(new StreamReader("out", channel, status, size, out::isReady, out::accept));
-    readers.add(new StreamReader("err", channel, status, size, err::isReady, err::accept));
-    if (!wanted.isEmpty()) {
-      readers.add(new StreamReader("files", channel, status, size, () -> true, downloads::accept));
+    readers.add(new StreamReader(Outbound.OUT, channel, status, acknowledgements, size, out));
+    readers.add(new StreamReader(Outbound.ERR, channel, status, acknowledgements, size, err));
+    downloads =
+        plan.program.downloads().isEmpty()
+            ? null
+            : new DownloadRelay(plan, index, threads::runBlocking);
+    if (downloads != null) {
+      readers.add(
+          new StreamReader(Outbound.FILES, channel, status, acknowledgements, size, downloads));
     }
-  }
-
-  JobChannel channel() {
-    return channel;
   }
 
   /** Returns whether anything moved. */
@@ -59,34 +60,17 @@ final class ProgramIo implements AutoCloseable {
     for (int i = 0; i < readers.size(); i++) {
       moved |= readers.get(i).copy(sizes[i + 1], deadline);
     }
-    // Decided here, since sending input may read a later status than these sizes belong to.
     readAll = status.ended && readers.stream().allMatch(StreamReader::isCaughtUp);
     if (readAll) {
-      relays.forEach(OutputRelay::finish);
+      readers.forEach(reader -> reader.receiver.finish());
     }
-    return sendInput(deadline) || moved;
-  }
-
-  /** Puts a file into the job's folder, and makes sure that it is there. */
-  void deliver(String file, byte[] bytes, Deadline deadline) {
-    for (int attempt = 0; attempt < DELIVERY_ATTEMPTS; attempt++) {
-      if (channel.deliver(file, bytes, deadline)) {
-        return;
-      }
-      status.update(channel, deadline);
-      if (status.delivered.equals(file) || status.ended) {
-        return;
-      }
-    }
-    throw new CodException(
-        Reason.JOB_CONTROL_FAILED,
-        "A helper job could not write to the job's scratch folder. Its disk may be full, or jobs"
-            + " there may be hidden from one another.");
+    acknowledgements.repeat(deadline);
+    return sendInput() || moved;
   }
 
   /** Whether the job has nothing more to say, and the user's streams have taken it all. */
   boolean isComplete() {
-    return readAll && relays.stream().allMatch(OutputRelay::isIdle);
+    return readAll && readers.stream().allMatch(reader -> reader.receiver.isIdle());
   }
 
   /** Drops further output where the user's stream is not taking any. */
@@ -106,43 +90,50 @@ final class ProgramIo implements AutoCloseable {
   List<CodException> finish() {
     relays.forEach(OutputRelay::finish);
     List<CodException> failures = new ArrayList<>();
-    if (status.outputLost) {
+    relays.forEach(relay -> relay.failure().ifPresent(failures::add));
+    boolean whole =
+        readers.get(0).isWhole(status.heldOpen) && readers.get(1).isWhole(status.heldOpen);
+    if (!whole && (readAll || status.of(Outbound.OUT).lost || status.of(Outbound.ERR).lost)) {
       failures.add(
           new CodException(
               Reason.FILE_ERROR,
               "Part of the job's output was lost: it could not be stored on the execute machine."
                   + " That takes up to 16 MiB of disk for each stream."));
     }
-    downloads.commit().ifPresent(failures::add);
+    if (downloads != null) {
+      boolean unpacked = readAll && downloads.isIdle() && readers.get(2).isWhole(false);
+      downloads.commit(status, unpacked).ifPresent(failures::add);
+    }
     return failures;
   }
 
   @Override
   public void close() {
-    downloads.close();
+    if (downloads != null) {
+      downloads.close();
+    }
     channel.close();
   }
 
-  private boolean sendInput(Deadline deadline) {
+  private boolean sendInput() {
     InputFeed feed = plan.input().orElse(null);
     if (feed == null || inputEnded) {
       return false;
-    } else if (status.inputClosed || status.exitStatus.isPresent()) {
-      inputEnded = true;
-      feed.leave(index);
-      return false;
     }
-    if (unsentInput == null && inputsSent - status.inputsFed < INPUTS_AHEAD) {
+    boolean wanted = !status.inputClosed && status.exitStatus.isEmpty();
+    if (wanted && unsentInput == null && input.hasRoom()) {
       unsentInput = feed.take(index).orElse(null);
     }
-    byte[] bytes = unsentInput;
-    if (bytes == null) {
-      return false;
+    byte[] bytes = wanted ? unsentInput : null;
+    if (bytes != null) {
+      input.write(bytes, bytes.length == 0);
+      unsentInput = null;
     }
-    deliver("input." + inputsSent, bytes, deadline);
-    inputsSent++;
-    inputEnded = bytes.length == 0;
-    unsentInput = null;
-    return true;
+    if (!wanted || (bytes != null && bytes.length == 0)) {
+      inputEnded = true;
+      feed.leave(index);
+      channel.stopSending();
+    }
+    return bytes != null;
   }
 }

@@ -2,59 +2,75 @@ package org.condorcod.internal.run;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Function;
 import org.condorcod.LeaseListener;
 import org.condorcod.error.CodException;
 import org.condorcod.id.ClaimId;
-import org.condorcod.internal.claim.ClaimHandle;
+import org.condorcod.internal.claim.CodClaimCommands;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.control.JobControlCheck;
 import org.condorcod.internal.control.Watchdog;
+import org.condorcod.internal.helper.HelperSite;
 import org.condorcod.internal.lease.LeaseRenewer;
-import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.text.Log;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a running program's claim and its watchdog renewed, and notices when the claim is lost. */
+/**
+ * Keeps a running program's claim and its watchdog renewed, and notices when the claim is lost. The
+ * watchdog is told on another thread, so that a starter that hangs delays no renewal at its startd.
+ */
 final class ProgramLease implements LeaseListener, AutoCloseable {
   /** How long a program outlives its client, unless the claim has a lease that we know. */
   static final Duration DEFAULT_LENGTH = Duration.ofMinutes(1);
 
+  static final String FLAG = "lease";
   private static final Log LOG = Log.of(ProgramLease.class);
 
   /** A claim whose lease we do not know may have a short one. */
   private static final Duration CAUTIOUS_INTERVAL = Duration.ofSeconds(2);
 
-  private final ClaimHandle claim;
+  private final HelperSite site;
   private final Duration length;
+  private final Duration interval;
+  private final Function<Deadline, CodClaimCommands> commands;
   private final Watchdog watchdog;
   private final boolean helpersAreDependable;
+  private final RunThreads.Task telling;
   private LeaseRenewer.@Nullable Lease renewal;
   private volatile Deadline nextTelling;
   private volatile @Nullable JobChannel channel;
   private volatile @Nullable CodException loss;
+  private volatile boolean closed;
 
-  ProgramLease(ClaimHandle claim, ClaimSnapshot seen, boolean helpersAreDependable) {
-    this.claim = claim;
-    this.length = claim.lease().orElse(DEFAULT_LENGTH);
+  ProgramLease(
+      HelperSite site,
+      Optional<Duration> known,
+      Function<Deadline, CodClaimCommands> commands,
+      boolean helpersAreDependable,
+      RunThreads threads) {
+    this.site = site;
+    this.commands = commands;
     this.helpersAreDependable = helpersAreDependable;
-    boolean startdKeepsIt = claim.lease().isPresent() && JobControlCheck.isEvident(seen);
-    this.watchdog = new Watchdog(seen, startdKeepsIt ? Optional.empty() : Optional.of(length));
-    this.nextTelling = Deadline.after(length.dividedBy(4));
+    length = known.orElse(DEFAULT_LENGTH);
+    interval = known.isPresent() ? length.dividedBy(3) : CAUTIOUS_INTERVAL;
+    boolean startdKeepsIt = known.isPresent() && JobControlCheck.isEvident(site.claim());
+    watchdog = new Watchdog(site.claim(), startdKeepsIt ? Optional.empty() : Optional.of(length));
+    nextTelling = Deadline.after(length.dividedBy(4));
+    telling = threads.task(site.id().address() + " " + FLAG, this::tellWatchdog);
   }
 
   void start(LeaseRenewer renewer) {
-    Duration interval = claim.lease().isPresent() ? length.dividedBy(3) : CAUTIOUS_INTERVAL;
-    renewal = renewer.keep(claim.id(), length, interval, this::renew, this);
+    renewal = renewer.keep(site.id(), length, interval, this::renew, this);
   }
 
-  /** The watchdog for a job whose flags we can raise, or for one that only helpers can reach. */
-  Watchdog watchdog(boolean withFlags) {
-    return withFlags || helpersAreDependable
+  /** The watchdog for a job whose folder we can reach, or for one that only helpers can reach. */
+  Watchdog watchdog(boolean withChannel) {
+    return withChannel || helpersAreDependable
         ? watchdog
         : new Watchdog(watchdog.claim(), Optional.empty());
   }
 
-  void useFlagsOf(JobChannel job) {
+  void tellThrough(JobChannel job) {
     channel = job;
   }
 
@@ -64,18 +80,30 @@ final class ProgramLease implements LeaseListener, AutoCloseable {
   }
 
   private void renew(Deadline deadline) {
+    commands.apply(deadline).renewClaim();
+    if (watchdog.lease().isPresent() && nextTelling.expired()) {
+      nextTelling = Deadline.after(length.dividedBy(4));
+      telling.runSoon();
+    }
+  }
+
+  /** Returns when to try again. */
+  private Optional<Duration> tellWatchdog() {
     JobChannel job = channel;
-    boolean tell = watchdog.lease().isPresent() && nextTelling.expired();
-    Deadline next = Deadline.after(length.dividedBy(4));
-    if (tell && job == null && helpersAreDependable) {
-      claim.commands(deadline).renew();
-    } else {
-      claim.commands(deadline).renewClaim();
+    Deadline deadline = site.settings().deadline().atMost(length.dividedBy(4));
+    try {
+      if (closed || loss != null) {
+        return Optional.empty();
+      } else if (job != null && !job.raise(FLAG, deadline)) {
+        job.tell(FLAG + ".told", "yes");
+      } else if (job == null && helpersAreDependable) {
+        commands.apply(site.settings().deadline()).renew();
+      }
+      return Optional.empty();
+    } catch (RuntimeException e) {
+      LOG.debug(() -> "Cannot tell the job's watchdog of a renewal: " + e.getMessage());
+      return Optional.of(length.dividedBy(10));
     }
-    if (tell && job != null) {
-      job.raise("lease", deadline);
-    }
-    nextTelling = tell ? next : nextTelling;
   }
 
   @Override
@@ -90,6 +118,7 @@ final class ProgramLease implements LeaseListener, AutoCloseable {
 
   @Override
   public void close() {
+    closed = true;
     if (renewal != null) {
       renewal.stop();
     }

@@ -41,7 +41,7 @@ public final class ProgramRunner implements AutoCloseable {
   }
 
   /** Starts the program on an idle claim, which is idle again once the program has ended. */
-  public ProgramSupervisor start(ClaimHandle claim, Program program) {
+  public RunningCopy start(ClaimHandle claim, Program program) {
     RunPlan plan = new RunPlan(program, false);
     plan.begin(1, threads());
     return launch(claim, plan, 0, false);
@@ -53,7 +53,7 @@ public final class ProgramRunner implements AutoCloseable {
       Spread spread,
       Program program,
       CallSettings settings,
-      Consumer<ProgramSupervisor> started) {
+      Consumer<RunningCopy> started) {
     RunPlan plan = new RunPlan(program, spread.count() > 1);
     ClaimRequest leased = request.withLease(request.lease().orElse(ProgramLease.DEFAULT_LENGTH));
     List<ClaimHandle> held =
@@ -64,23 +64,19 @@ public final class ProgramRunner implements AutoCloseable {
   }
 
   /** Runs a copy of the program on each idle claim. They are idle again afterwards. */
-  public List<Outcome> run(
-      List<ClaimHandle> held, Program program, Consumer<ProgramSupervisor> started) {
+  public List<Outcome> run(List<ClaimHandle> held, Program program, Consumer<RunningCopy> started) {
     return runCopies(held, new RunPlan(program, held.size() > 1), false, started);
   }
 
   private List<Outcome> runCopies(
-      List<ClaimHandle> held,
-      RunPlan plan,
-      boolean thenRelease,
-      Consumer<ProgramSupervisor> started) {
+      List<ClaimHandle> held, RunPlan plan, boolean thenRelease, Consumer<RunningCopy> started) {
     plan.begin(held.size(), threads());
     // The last copies may wait long for their turn to start.
     List<Optional<LeaseRenewer.Lease>> waiting =
         held.stream()
             .map(claim -> held.size() > 1 ? renewing(claim) : Optional.<LeaseRenewer.Lease>empty())
             .toList();
-    Map<Integer, ProgramSupervisor> running = new ConcurrentHashMap<>();
+    Map<Integer, RunningCopy> running = new ConcurrentHashMap<>();
     Outcome[] results = new Outcome[held.size()];
     try {
       Parallel.forEach(
@@ -101,7 +97,7 @@ public final class ProgramRunner implements AutoCloseable {
       return List.of(results);
     } catch (RuntimeException | Error e) {
       waiting.forEach(lease -> lease.ifPresent(LeaseRenewer.Lease::stop));
-      ProgramSupervisor.stopAll(List.copyOf(running.values()));
+      RunningCopy.stopAll(List.copyOf(running.values()));
       running.forEach((index, copy) -> results[index] = copy.result().join());
       List<String> left = thenRelease ? releaseRest(held, results) : List.of();
       if (e instanceof CodException failure && !left.isEmpty()) {
@@ -132,14 +128,16 @@ public final class ProgramRunner implements AutoCloseable {
     }
   }
 
-  private ProgramSupervisor launch(
-      ClaimHandle claim, RunPlan plan, int index, boolean thenRelease) {
+  private RunningCopy launch(ClaimHandle handle, RunPlan plan, int index, boolean thenRelease) {
     Runnable leaveInput = () -> plan.input().ifPresent(feed -> feed.leave(index));
     try {
-      ProgramSupervisor copy =
-          new ProgramLauncher(helpers, threads(), claim, plan, index).launch(leases);
+      var claim = new ProgramClaim(handle, thenRelease, helpers.claims(), leases, threads());
+      Supervisor supervisor = new ProgramLauncher(helpers, threads(), claim, plan, index).launch();
+      var copy = new RunningCopy(claim, supervisor, threads());
       var unused = copy.result().thenRun(leaveInput);
-      return copy.follow(thenRelease);
+      plan.input().ifPresent(feed -> feed.listen(copy::wake));
+      copy.wake();
+      return copy;
     } catch (RuntimeException | Error e) {
       leaveInput.run();
       throw e;
@@ -155,7 +153,7 @@ public final class ProgramRunner implements AutoCloseable {
       }
       return result.withFailure(failure);
     } catch (CodException e) {
-      return result.withFailure(ProgramSupervisor.joined(List.of(failure, e)));
+      return result.withFailure(Failures.joined(List.of(failure, e)));
     }
   }
 

@@ -2,315 +2,231 @@ package org.condorcod.internal.run;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import org.condorcod.Outcome;
+import java.util.function.IntSupplier;
+import java.util.function.LongSupplier;
 import org.condorcod.Signal;
 import org.condorcod.Vacate;
 import org.condorcod.error.CodException;
-import org.condorcod.error.Detail;
 import org.condorcod.error.Reason;
-import org.condorcod.internal.claim.ClaimHandle;
-import org.condorcod.internal.concurrent.Deadline;
-import org.condorcod.internal.concurrent.Interrupts;
-import org.condorcod.internal.concurrent.Polling;
-import org.condorcod.internal.startd.ClaimSnapshot;
+import org.condorcod.internal.run.RunProtocol.Order;
 import org.condorcod.internal.text.Log;
 import org.jspecify.annotations.Nullable;
 
-/** Follows one running copy to its end, in short steps on the client's shared threads. */
-public final class ProgramSupervisor {
-  static final String KILLED = "The job was killed from outside, so its status is unknown.";
+/** Follows a program whose output and status can be read. */
+final class ProgramSupervisor implements Supervisor {
+  /** How long a job gets to do what it was told, and a user's stream to take the last output. */
+  static final Duration PATIENCE = Duration.ofSeconds(5);
 
   private static final Log LOG = Log.of(ProgramSupervisor.class);
 
-  /** How long a job gets to do what it was told, and a user's stream to take the last output. */
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
+  /** A program passes through these in order, and may skip any but the last two. */
+  enum State {
+    RUNNING,
+    /** It is being sent TERM, and has the grace period. */
+    STOPPING,
+    /** It is being sent KILL. */
+    KILLING,
+    /** It has ended, and the rest of its output and its downloads are on their way. */
+    DRAINING,
+    /** Nothing more will be read, and the claim is becoming idle. */
+    CLOSING,
+    ENDED
+  }
 
-  private static final Duration SLOT_CHECK_INTERVAL = Duration.ofSeconds(1);
-
-  private final ClaimHandle claim;
-  private final ClaimSnapshot seen;
-  private final ProgramLease lease;
-  private final Optional<ProgramIo> io;
-  private final RunThreads threads;
-  private final Deadline timeLimit;
-  private final CompletableFuture<Outcome> result = new CompletableFuture<>();
+  private final JobClaim claim;
+  private final ProgramIo io;
+  private final LongSupplier nanoTime;
+  private final IntSupplier runningPrograms;
+  private final JobEnding ending;
   private final List<CodException> failures = new ArrayList<>();
-  private volatile @Nullable Vacate wantedStop;
+  private final Countdown timeLimit;
 
-  // Only the step that is running uses these.
-  private @Nullable Vacate sentStop;
-  private Deadline nextStop = Deadline.never();
-  private Deadline outputPatience = Deadline.never();
-  private @Nullable Deadline outage;
-  private Deadline nextSlotCheck = Deadline.after(SLOT_CHECK_INTERVAL);
-  private long lastMoved = System.nanoTime();
-  private boolean releasing;
+  /** Until the next state, in STOPPING and KILLING. */
+  private final Countdown stateLimit;
+
+  /** Once somebody waits for the end: until a stream that takes nothing is given up. */
+  private final Countdown stall;
+
+  /** Once somebody wants the end at once: until what has not come is given up. */
+  private final Countdown hurry;
+
+  /** While the job cannot be reached: until it has certainly lost its lease. */
+  private final Countdown outage;
+
+  private volatile @Nullable Vacate wantedStop;
+  private State state = State.RUNNING;
+  private boolean orderIsOnItsWay;
+  private long lastMoved;
 
   ProgramSupervisor(
-      ClaimHandle claim,
-      ClaimSnapshot seen,
-      ProgramLease lease,
-      Optional<ProgramIo> io,
-      RunThreads threads,
-      Optional<Duration> timeLimit) {
-    this.timeLimit = timeLimit.map(Deadline::after).orElse(Deadline.never());
+      JobClaim claim,
+      ProgramIo io,
+      Optional<Duration> limit,
+      LongSupplier nanoTime,
+      IntSupplier runningPrograms) {
     this.claim = claim;
-    this.seen = seen;
-    this.lease = lease;
     this.io = io;
-    this.threads = threads;
+    this.nanoTime = nanoTime;
+    this.runningPrograms = runningPrograms;
+    ending = new JobEnding(claim, io, nanoTime);
+    timeLimit = new Countdown(nanoTime);
+    stateLimit = new Countdown(nanoTime);
+    stall = new Countdown(nanoTime);
+    hurry = new Countdown(nanoTime);
+    outage = new Countdown(nanoTime);
+    limit.ifPresent(timeLimit::start);
+    lastMoved = nanoTime.getAsLong();
   }
 
-  /** Starts to follow the program. At its end the claim is released, or else left idle. */
-  ProgramSupervisor follow(boolean thenRelease) {
-    releasing = thenRelease;
-    threads.running.incrementAndGet();
-    scheduleStep(Duration.ZERO);
-    return this;
+  State state() {
+    return state;
   }
 
-  public CompletableFuture<Outcome> result() {
-    return result;
-  }
-
-  /** Whether the program's output and status can be learned. */
-  public boolean isObserved() {
-    return io.isPresent();
-  }
-
-  /** Returns whether the program ended in time. */
-  public boolean await(Deadline deadline) {
+  @Override
+  public Optional<Duration> step() {
     try {
-      result.get(deadline.remainingNanos(), TimeUnit.NANOSECONDS);
-      return true;
-    } catch (TimeoutException e) {
-      return false;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw Interrupts.cancelled();
-    } catch (ExecutionException e) {
-      throw new IllegalStateException(e.getCause());
+      if (state != State.CLOSING) {
+        follow();
+      } else if (ending.step()) {
+        end();
+      }
+    } catch (RuntimeException | Error e) {
+      failures.add(Failures.of(e));
+      if (state == State.CLOSING) {
+        end();
+      } else if (state != State.ENDED) {
+        enter(State.CLOSING);
+      }
     }
+    return state == State.ENDED ? Optional.empty() : Optional.of(pause());
   }
 
-  public void signal(Signal signal) {
-    switch (signal) {
-      case TERM -> stop(Vacate.GRACEFUL);
-      case KILL -> stop(Vacate.FAST);
-      default -> throw new CodException(Reason.UNSUPPORTED, "Cannot send " + signal + ".");
-    }
-  }
-
+  @Override
   public synchronized void stop(Vacate how) {
     wantedStop = wantedStop == Vacate.FAST ? Vacate.FAST : how;
   }
 
-  /** Ends the programs gracefully, and waits for that. A further interrupt kills them. */
-  public static void stopAll(List<ProgramSupervisor> programs) {
-    programs.forEach(program -> program.stop(Vacate.GRACEFUL));
-    boolean interrupted = Thread.interrupted();
-    for (ProgramSupervisor program : programs) {
-      while (!program.result.isDone()) {
-        try {
-          program.await(Deadline.never());
-        } catch (CodException e) {
-          interrupted |= Thread.interrupted();
-          programs.forEach(each -> each.stop(Vacate.FAST));
-        }
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
+  @Override
+  public void signal(Signal signal) {
+    io.signals.add(Order.of(signal));
+  }
+
+  @Override
+  public void abandon(CodException why) {
+    if (isBefore(State.CLOSING)) {
+      failures.add(why);
+      enter(State.CLOSING);
     }
   }
 
-  /** Whether a failure to reach a job may be over when we try again. */
-  static boolean mayPass(CodException failure) {
-    return switch (failure.reason()) {
-      case CONNECTION_LOST, TIMEOUT, UNREACHABLE, DAEMON_NOT_FOUND, OUTCOME_UNKNOWN, REFUSED ->
-          true;
-      default -> false;
-    };
+  @Override
+  public OptionalInt exitStatus() {
+    return io.status.exitStatus;
   }
 
-  /**
-   * Makes the claim idle: by telling the wrapper if it is only waiting for us, or else by force.
-   */
-  static void endWrapper(ClaimHandle claim, Optional<ProgramIo> io) {
-    Deadline deadline = claim.settings().deadline();
-    if (io.isPresent() && io.get().status.ended) {
-      Deadline soon = deadline.half().atMost(PATIENCE);
-      Optional<ClaimSnapshot> before = claim.locator().queryPatiently(deadline);
-      Polling.until(
-          soon, () -> tryRaise(io.get(), "seen", soon) || !claim.locator().hasJob(deadline));
-      if (Polling.until(soon, () -> !claim.locator().hasJob(deadline))) {
-        before.ifPresent(claim.commands(deadline)::releaseStandIns);
-        return;
-      }
-    } else if (io.isPresent()) {
-      tryRaise(io.get(), "stop", deadline.atMost(SLOT_CHECK_INTERVAL)); // In case force fails.
+  @Override
+  public List<CodException> failures() {
+    return failures;
+  }
+
+  private void follow() {
+    // A program that has ended needs its claim no more: what counts is whether its bytes arrive.
+    if (wantedStop != Vacate.FAST && isBefore(State.DRAINING)) {
+      claim.loss().ifPresent(loss -> fail(loss, Vacate.FAST));
     }
+    if (wantedStop == null) {
+      io.streamFailure().ifPresent(failure -> fail(failure, Vacate.GRACEFUL));
+    }
+    obeyStop();
     try {
-      if (claim.locator().hasJob(deadline)) {
-        claim.commands().deactivate(Vacate.FAST);
-      }
+      exchange();
+      outage.stop();
     } catch (CodException e) {
-      if (e.reason() != Reason.WRONG_STATE && e.reason() != Reason.CLAIM_NOT_FOUND) {
-        throw e;
-      }
+      checkOutage(e);
+    }
+    if (state != State.CLOSING) {
+      advance();
     }
   }
 
-  private static boolean tryRaise(ProgramIo io, String flag, Deadline deadline) {
-    try {
-      io.channel().raise(flag, deadline);
-      return true;
-    } catch (CodException e) {
-      LOG.debug(() -> "Cannot raise " + flag + ": " + e.getMessage());
-      return false;
-    }
-  }
-
-  private void scheduleStep(Duration delay) {
-    if (!threads.schedule(this::step, delay)) {
-      failures.add(new CodException(Reason.CANCELLED, "The client was closed while the job ran."));
-      finish();
-    }
-  }
-
-  private void step() {
-    try {
-      if (hasEnded()) {
-        finish();
-      } else {
-        scheduleStep(pause());
-      }
-    } catch (RuntimeException | Error e) {
-      failures.add(
-          e instanceof CodException known
-              ? known
-              : new CodException(
-                  Reason.CANCELLED, "The job was ended after an unexpected " + e, e));
-      finish();
-    }
-  }
-
-  /** The longer nothing has happened, and the more programs there are, the less often we ask. */
-  private Duration pause() {
-    long quiet = (System.nanoTime() - lastMoved) / 1_000_000;
-    long longest = Math.max(200, 10L * threads.running.get());
-    return Duration.ofMillis(quiet == 0 ? 0 : Math.min(2 + quiet / 8, longest));
-  }
-
-  private boolean hasEnded() {
-    Deadline deadline = claim.settings().deadline();
-    if (failures.isEmpty()) {
-      lease.loss().or(() -> slotLoss(deadline)).ifPresent(loss -> fail(loss, Vacate.FAST));
-      io.flatMap(ProgramIo::streamFailure).ifPresent(failure -> fail(failure, Vacate.GRACEFUL));
-    }
-    if (failures.isEmpty() && timeLimit.expired()) {
-      fail(
-          new CodException(Reason.TIMEOUT, "The program reached its time limit, and was ended.")
-              .withDetail(Detail.TIME_LIMIT),
-          Vacate.GRACEFUL);
-    }
-    if (sentStop == Vacate.FAST && nextStop.expired()) {
-      return true;
-    }
-    try {
-      boolean ended = io.isPresent() ? pump(io.get(), deadline) : hasEndedUnobserved(deadline);
-      outage = null;
-      return ended;
-    } catch (CodException e) {
-      return hasEndedAfter(e, deadline);
-    }
-  }
-
-  private boolean pump(ProgramIo job, Deadline deadline) {
+  private void obeyStop() {
     Vacate wanted = wantedStop;
-    if (sentStop == Vacate.GRACEFUL && nextStop.expired() && job.status.exitStatus.isEmpty()) {
-      stop(Vacate.FAST);
+    if (wanted != null) {
+      stall.startOnce(PATIENCE);
+      enter(wanted == Vacate.FAST ? State.KILLING : State.STOPPING);
     }
-    if (wanted != null && wanted != sentStop) {
-      if (wanted == Vacate.FAST) {
-        sentStop = wanted; // If even this cannot be sent, we give up after the same time.
+    if (wanted == Vacate.FAST) {
+      hurry.startOnce(PATIENCE);
+    }
+    if (stall.isOver()) {
+      io.discardStalledOutput();
+    }
+  }
+
+  private void exchange() {
+    if (isBefore(State.DRAINING) && io.signals.send(claim.settings().deadline())) {
+      lastMoved = nanoTime.getAsLong();
+      hurry.restartIfRunning(PATIENCE);
+      if (orderIsOnItsWay) {
+        orderIsOnItsWay = false;
+        stateLimit.start(state == State.STOPPING ? claim.settings().grace() : PATIENCE);
       }
-      nextStop = Deadline.after(wanted == Vacate.FAST ? PATIENCE : claim.settings().grace());
-      outputPatience = outputPatience.atMost(PATIENCE);
-      job.channel().raise(wanted == Vacate.FAST ? "kill" : "stop", deadline.atMost(PATIENCE));
-      sentStop = wanted;
-      lastMoved = System.nanoTime();
     }
-    if (outputPatience.expired()) {
-      job.discardStalledOutput();
+    if (io.pump(claim.settings().deadline())) {
+      lastMoved = nanoTime.getAsLong();
+      stall.restartIfRunning(PATIENCE);
     }
-    if (job.pump(deadline)) {
-      lastMoved = System.nanoTime();
-      outputPatience = sentStop == null ? outputPatience : Deadline.after(PATIENCE);
-    }
-    return job.isComplete();
   }
 
-  private boolean hasEndedUnobserved(Deadline deadline) {
-    Vacate wanted = wantedStop;
-    if (wanted != null && claim.locator().hasJob(deadline)) {
-      claim.commands().deactivate(wanted);
+  private void advance() {
+    if (io.isComplete()) {
+      enter(State.CLOSING);
+    } else if (hurry.isOver() || (state == State.KILLING && stateLimit.isOver())) {
+      abandon(
+          new CodException(
+              Reason.OUTCOME_UNKNOWN,
+              "The job was killed before all its output and its status had come."));
+    } else if (io.status.exitStatus.isPresent()) {
+      enter(State.DRAINING);
+    } else if (state == State.STOPPING && stateLimit.isOver()) {
+      enter(State.KILLING);
+    } else if (state == State.RUNNING && timeLimit.isOver()) {
+      failures.add(Failures.timeLimit());
+      enter(State.STOPPING);
     }
-    return !claim.locator().find(deadline).claim().hasJob();
   }
 
-  /** Decides whether the job is over, after a step has failed. */
-  private boolean hasEndedAfter(CodException failure, Deadline deadline) {
+  /** Decides whether the job is over, after it could not be reached. */
+  private void checkOutage(CodException failure) {
     boolean filesGone = failure.reason() == Reason.FILE_ERROR;
-    if (!filesGone && !mayPass(failure)) {
+    if (!filesGone && !Failures.mayPass(failure)) {
       throw failure;
     }
     LOG.debug(() -> "Cannot reach the job: " + failure.getMessage());
-    try {
-      if (!claim.locator().find(deadline).claim().hasJob() || (filesGone && wantedStop != null)) {
-        failures.add(
-            new CodException(Reason.OUTCOME_UNKNOWN, filesGone ? failure.getMessage() : KILLED));
-        return true;
+    outage.startOnce(claim.lease().plus(claim.settings().timeout()));
+    if (filesGone) {
+      // Such a job may still run to its end.
+      if (state != State.RUNNING || hasCertainlyEnded()) {
+        abandon(new CodException(Reason.OUTCOME_UNKNOWN, failure.getMessage()));
       }
-    } catch (CodException e) {
-      if (!mayPass(e)) {
-        throw e;
-      }
+    } else if (hasCertainlyEnded()) {
+      abandon(Failures.killed());
+    } else if (outage.isOver() || stall.isOver() || claim.loss().isPresent()) {
+      abandon(failure);
     }
-    // A job that has removed our files may still run to its end. One that we cannot reach may not.
-    if (outage == null) {
-      outage =
-          Deadline.after(
-              claim.lease().orElse(ProgramLease.DEFAULT_LENGTH).plus(claim.settings().timeout()));
-    }
-    if (!filesGone && (outage.expired() || lease.loss().isPresent())) {
-      failures.add(failure);
-      return true;
-    }
-    return wantedStop != null && outputPatience.expired();
   }
 
-  /** A dynamic slot takes its claims with it, and that should not wait for the next renewal. */
-  private Optional<CodException> slotLoss(Deadline deadline) {
-    if (!seen.isOnDynamicSlot() || !nextSlotCheck.expired()) {
-      return Optional.empty();
-    }
-    nextSlotCheck = Deadline.after(SLOT_CHECK_INTERVAL);
+  private boolean hasCertainlyEnded() {
     try {
-      return claim.locator().query(deadline).isPresent()
-          ? Optional.empty()
-          : Optional.of(claim.locator().notFound(null, deadline));
+      return !claim.hasJob();
     } catch (CodException e) {
-      return Optional.empty(); // The lease decides when an outage has lasted too long.
+      if (!Failures.mayPass(e)) {
+        throw e;
+      }
+      return false;
     }
   }
 
@@ -319,52 +235,37 @@ public final class ProgramSupervisor {
     stop(how);
   }
 
-  private void finish() {
-    Outcome outcome = Outcome.of(claim.id()).withSlot(seen.claim().slot());
-    try {
-      lease.close();
-      claim.setStarter(null);
-      if (io.isPresent()) {
-        OptionalInt status = io.get().status.exitStatus;
-        outcome = status.isPresent() ? outcome.withExitStatus(status.getAsInt()) : outcome;
-        if (failures.isEmpty() && !io.get().isComplete()) {
-          failures.add(
-              new CodException(
-                  Reason.OUTCOME_UNKNOWN,
-                  "The job was killed before all its output and its status had come."));
-        }
-        failures.addAll(io.get().finish());
-      }
-      attempt(() -> endWrapper(claim, io));
-      io.ifPresent(ProgramIo::close);
-      if (releasing) {
-        attempt(claim::close);
-      }
-    } finally {
-      threads.running.decrementAndGet();
-      result.complete(failures.isEmpty() ? outcome : outcome.withFailure(joined(failures)));
+  /** Does nothing if the program is in that state already, or past it. */
+  private void enter(State next) {
+    if (!isBefore(next)) {
+      return;
+    }
+    state = next;
+    lastMoved = nanoTime.getAsLong();
+    if (next == State.STOPPING || next == State.KILLING) {
+      io.signals.add(next == State.STOPPING ? Order.STOP : Order.KILL);
+      orderIsOnItsWay = true;
+      stateLimit.start(next == State.STOPPING ? claim.settings().grace().plus(PATIENCE) : PATIENCE);
     }
   }
 
-  private void attempt(Runnable step) {
-    try {
-      step.run();
-    } catch (CodException e) {
-      failures.add(e);
+  private void end() {
+    state = State.ENDED;
+    try (io) {
+      failures.addAll(io.finish());
+    } catch (RuntimeException | Error e) {
+      failures.add(Failures.of(e));
     }
   }
 
-  /** The first failure, with the messages and the claims of the others. */
-  static CodException joined(List<CodException> failures) {
-    CodException all = failures.get(0);
-    Set<String> left = new LinkedHashSet<>();
-    for (CodException failure : failures) {
-      left.addAll(failure.claimsLeft());
-      all =
-          all.getMessage().contains(failure.getMessage())
-              ? all
-              : all.withNote(failure.getMessage());
-    }
-    return all.withClaimsLeft(List.copyOf(left));
+  private boolean isBefore(State other) {
+    return state.compareTo(other) < 0;
+  }
+
+  /** The longer nothing has happened, and the more programs there are, the less often we ask. */
+  private Duration pause() {
+    long quiet = (nanoTime.getAsLong() - lastMoved) / 1_000_000;
+    long longest = Math.max(200, 10L * runningPrograms.getAsInt());
+    return Duration.ofMillis(quiet == 0 ? 0 : Math.min(2 + quiet / 8, longest));
   }
 }

@@ -10,6 +10,7 @@ import org.condorcod.Program;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.text.Log;
+import org.condorcod.internal.transfer.UploadList;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,5 +1,7 @@
 package org.condorcod.internal.run;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -15,6 +17,7 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.text.Log;
+import org.condorcod.internal.transfer.FileTrees;
 
 /**
  * A job's folder on a file system that both machines may have, for starters that serve no files.
@@ -72,16 +75,26 @@ record SharedFolderChannel(Path folder) implements JobChannel {
   }
 
   @Override
-  public void raise(String flag, Deadline deadline) {
-    try {
-      Files.deleteIfExists(folder.resolve(flag));
-    } catch (IOException e) {
-      throw failure(e);
-    }
+  public boolean raise(String flag, Deadline deadline) {
+    return false;
   }
 
   @Override
-  public boolean deliver(String name, byte[] bytes, Deadline deadline) {
+  public boolean tell(String name, String word) {
+    send(name, (word + "\n").getBytes(US_ASCII));
+    return true;
+  }
+
+  @Override
+  public int pieceBytes() {
+    return 1 << 20;
+  }
+
+  @Override
+  public void stopSending() {}
+
+  @Override
+  public void send(String name, byte[] bytes) {
     Path part = folder.resolve(name + ".part");
     try {
       try (var out = new FileOutputStream(part.toFile())) {
@@ -89,7 +102,6 @@ record SharedFolderChannel(Path folder) implements JobChannel {
       }
       FileTrees.permit(part, "rw-r--r--");
       Files.move(part, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
-      return true;
     } catch (IOException e) {
       throw failure(e);
     }

@@ -23,15 +23,23 @@ public record SshdStreams(StarterClient.Sshd started, InputStream input, OutputS
     Deadline deadline = claim.settings().deadline();
     HelperSite site = claim.site(claim.commands(deadline).findOwnJob(), deadline);
     StarterClient starter = claim.starter().orElseGet(() -> helpers.starterOf(site, deadline));
+    try {
+      return start(starter, deadline);
+    } catch (CodException e) {
+      throw site.startd().here(e);
+    }
+  }
+
+  static SshdStreams start(StarterClient starter, Deadline deadline) {
     List<StarterClient.Sshd> started = new ArrayList<>();
     try {
       Polling.until(deadline, () -> starter.startSshd(deadline).map(started::add).orElse(false));
     } catch (CodException e) {
-      throw site.startd().here(explain(e));
+      throw explain(e);
     }
     if (started.isEmpty()) {
-      throw site.startd()
-          .failure(Reason.TIMEOUT, "The job's starter did not get ready for SSH in time.");
+      throw new CodException(
+          Reason.TIMEOUT, "The job's starter did not get ready for SSH in time.");
     }
     return over(started.get(0));
   }

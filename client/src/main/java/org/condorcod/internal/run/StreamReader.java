@@ -1,12 +1,10 @@
 package org.condorcod.internal.run;
 
 import java.time.Duration;
-import java.util.Deque;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.concurrent.Deadline;
+import org.condorcod.internal.run.RunProtocol.Outbound;
 
 /**
  * Reads one of the streams that {@code relaying.sh} writes to two files in turn. The offset moves
@@ -16,35 +14,53 @@ final class StreamReader {
   /** How long one stream may go on, before the others and the other programs are served. */
   private static final Duration BURST = Duration.ofMillis(50);
 
-  private final String name;
+  /** Where a stream's bytes go. */
+  interface Receiver {
+    /** Whether it can take more. */
+    boolean isReady();
+
+    void accept(byte[] bytes);
+
+    /** Is called after the last bytes, perhaps more than once. */
+    void finish();
+
+    /** Whether it has dealt with all that it was given. */
+    boolean isIdle();
+  }
+
+  final Receiver receiver;
+  private final Outbound stream;
   private final JobChannel channel;
-  private final Deque<Long> fullFiles;
+  private final Acknowledgements acknowledgements;
+  private final StatusLog.StreamStatus reported;
   private final ReadSize readSize;
-  private final BooleanSupplier isWanted;
-  private final Consumer<byte[]> receiver;
-  private int turn;
+
+  /** How many files we have finished with, and how many of those the job can have heard of. */
+  private long finished;
+
+  private long acknowledged;
   private long offset;
+  private long total;
   private boolean caughtUp;
 
-  /** Nothing is read while {@code isWanted} is false. */
   StreamReader(
-      String name,
+      Outbound stream,
       JobChannel channel,
       StatusLog status,
+      Acknowledgements acknowledgements,
       ReadSize readSize,
-      BooleanSupplier isWanted,
-      Consumer<byte[]> receiver) {
-    this.name = name;
+      Receiver receiver) {
+    this.stream = stream;
     this.channel = channel;
-    this.fullFiles = status.fullFilesOf(name);
+    this.acknowledgements = acknowledgements;
+    this.reported = status.of(stream);
     this.readSize = readSize;
-    this.isWanted = isWanted;
     this.receiver = receiver;
   }
 
   /** The file that is being read. */
   String file() {
-    return name + "." + turn;
+    return stream.word() + "." + finished % 2;
   }
 
   /** Whether the last {@link #copy} left nothing unread. */
@@ -52,36 +68,48 @@ final class StreamReader {
     return caughtUp;
   }
 
+  /** Whether we have had as many bytes as the job has counted, or else has counted none. */
+  boolean isWhole(boolean mayBeUncounted) {
+    return !reported.lost && reported.size.orElse(mayBeUncounted ? total : -1) == total;
+  }
+
   /** Copies some of what has come, given the file's size. Returns whether it did anything. */
   boolean copy(long size, Deadline deadline) {
-    Long full = fullFiles.peek();
-    long end = full == null ? size : full;
-    if (offset < end && fullFiles.size() > 1) {
-      throw new CodException(
-          Reason.PROTOCOL_ERROR,
-          "Part of the job's output was overwritten before it was read. Something else has read or"
-              + " removed the files in the job's .cod- folder.");
-    }
-    boolean moved = false;
+    Long full = reported.fullFiles.peek();
     caughtUp = false;
+    if (reported.freedFiles > acknowledged || (acknowledged == finished && size < offset)) {
+      throw damaged();
+    } else if (full != null && offset >= full) {
+      // Only a status from after our last read shows that the file was not used again meanwhile.
+      acknowledged = finished + 1;
+      acknowledgements.send(stream.topic(), finished, deadline);
+      reported.fullFiles.remove();
+      finished++;
+      offset = 0;
+      return true;
+    } else if (full != null && size < full) {
+      throw damaged();
+    }
+    long end = full == null ? size : full;
+    long before = offset;
     Deadline pause = Deadline.after(BURST);
-    while (offset < end && isWanted.getAsBoolean()) {
+    while (offset < end && receiver.isReady()) {
       byte[] bytes = readSize.read(end - offset, n -> channel.read(file(), offset, n, deadline));
       offset += bytes.length;
-      moved |= bytes.length > 0;
+      total += bytes.length;
       receiver.accept(bytes);
       if (bytes.length == 0 || pause.expired()) {
         break;
       }
     }
-    if (full != null && offset >= full) {
-      channel.raise(name + ".read" + turn, deadline);
-      fullFiles.remove();
-      turn = 1 - turn;
-      offset = 0;
-      return true;
-    }
     caughtUp = full == null && offset >= end;
-    return moved;
+    return offset > before;
+  }
+
+  private static CodException damaged() {
+    return new CodException(
+        Reason.PROTOCOL_ERROR,
+        "Part of the job's output was lost before it was read. Something else has changed the"
+            + " files in the job's .cod- folder.");
   }
 }

@@ -8,16 +8,22 @@ import java.util.Optional;
  * The line by which one of our jobs makes itself known, in the file {@code .cod-id}.
  *
  * @param folder the job's folder, whose random name proves which job this is
- * @param way how the client can raise the job's flags: {@code reads}, {@code helper} or {@code
- *     none}
+ * @param way how the client can acknowledge what the job has said
  * @param word a helper's answer
  * @param detail what follows the answer, or nothing
  */
-public record Announcement(String folder, String way, String word, String detail) {
+public record Announcement(String folder, Way way, String word, String detail) {
   public static final String FILE = ".cod-id";
 
+  /** By raising a flag, by a message, or not at all. */
+  public enum Way {
+    READS,
+    HELPER,
+    NONE
+  }
+
   /** Stands for a starter that serves some other job. */
-  static final Announcement OTHER = new Announcement("", "", "", "");
+  static final Announcement OTHER = new Announcement("", Way.NONE, "", "");
 
   /** Empty if the line is not complete yet. */
   public static Optional<Announcement> parse(byte[] bytes) {
@@ -26,11 +32,17 @@ public record Announcement(String folder, String way, String word, String detail
       return Optional.empty();
     }
     String[] words = (line.strip() + "   ").split(" ", 4);
-    return Optional.of(new Announcement(words[0], words[1], words[2], words[3].strip()));
+    Way way =
+        switch (words[1]) {
+          case "reads" -> Way.READS;
+          case "helper" -> Way.HELPER;
+          default -> Way.NONE;
+        };
+    return Optional.of(new Announcement(words[0], way, words[2], words[3].strip()));
   }
 
   /** Whether reading a flag through the starter raises it. */
   public boolean readsRaiseFlags() {
-    return way.equals("reads");
+    return way == Way.READS;
   }
 }

@@ -8,6 +8,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.concurrent.BoundedCache;
 import org.condorcod.internal.concurrent.Deadline;
@@ -15,7 +17,6 @@ import org.condorcod.internal.config.Config;
 import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.StartdClient;
 import org.condorcod.internal.wire.Routes;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Works out where a new starter listens, which no startd says. Behind a shared port its address is
@@ -31,11 +32,19 @@ public final class StarterAddresses {
 
   private static final int HAS_BROKER = 1 << 17;
 
+  /** Each {@code $RANDOM_INTEGER} in a startd's settings makes its tag a later draw. */
+  private static final int USUAL_DRAW = 2;
+
+  private static final int LAST_DRAW = 12;
+
+  /** Addresses with one tag. If one is right, {@code confirm} makes it the only tag to try. */
+  public record Guess(Supplier<List<DaemonAddress>> addresses, Runnable confirm) {}
+
   /** How a startd names its starters. {@code shift} is the sequence less its process count. */
   private record Naming(long pid, int tag, long shift) {}
 
   private final Routes routes;
-  private final BoundedCache<Naming> namings = new BoundedCache<>();
+  private final BoundedCache<List<Naming>> namings = new BoundedCache<>();
 
   public StarterAddresses(Config config) {
     routes = new Routes(config);
@@ -48,17 +57,21 @@ public final class StarterAddresses {
 
   /**
    * The addresses that a starter on that slot can have, if it was started since the startd's
-   * process count was {@code before}. Empty if there is no way to guess.
+   * process count was {@code before}: the likeliest first. Empty if there is no way to guess.
    */
-  public List<DaemonAddress> guess(
+  public List<Guess> guess(
       StartdClient startd, ClaimSnapshot claim, String slot, long before, Deadline deadline) {
-    List<DaemonAddress> guesses = new ArrayList<>();
-    Naming naming = naming(startd, claim, deadline);
-    if (naming != null) {
-      long after = startd.processCount(deadline);
-      for (long n = Math.max(before, after - MOST_GUESSES) + 1; n <= after; n++) {
-        guesses.add(named(startd, slot, naming.pid(), naming.tag(), n + naming.shift()));
-      }
+    List<Guess> guesses = new ArrayList<>();
+    List<Naming> possible = namings(startd, claim, deadline);
+    long after = possible.isEmpty() ? 0 : startd.processCount(deadline);
+    for (Naming naming : possible) {
+      Supplier<List<DaemonAddress>> addresses =
+          () ->
+              LongStream.rangeClosed(Math.max(before, after - MOST_GUESSES) + 1, after)
+                  .mapToObj(
+                      n -> named(startd, slot, naming.pid(), naming.tag(), n + naming.shift()))
+                  .toList();
+      guesses.add(new Guess(addresses, () -> namings.put(claim.startdRun(), List.of(naming))));
     }
     return guesses;
   }
@@ -87,14 +100,15 @@ public final class StarterAddresses {
           (route & HAS_BROKER) == 0 ? Optional.empty() : Optional.of(() -> number.apply("broker"));
       return Optional.of(beside(address, route & 0xFFFF, sock, broker));
     }
-    Naming naming = naming(startd, claim, deadline);
-    if (naming == null) {
+    List<Naming> possible = namings(startd, claim, deadline);
+    if (possible.isEmpty()) {
       return Optional.empty();
     }
+    Naming naming = possible.get(0);
     int tag = number.apply("startd-tag").intValue();
     long sequence = number.apply("sequence");
     if (before >= 0) {
-      namings.put(claim.startdRun(), new Naming(naming.pid(), tag, sequence - before - 1));
+      namings.put(claim.startdRun(), List.of(new Naming(naming.pid(), tag, sequence - before - 1)));
     }
     return Optional.of(named(startd, slot, naming.pid(), tag, sequence));
   }
@@ -126,22 +140,26 @@ public final class StarterAddresses {
     return sock.map(address::withSharedPortId).orElse(address);
   }
 
-  private @Nullable Naming naming(StartdClient startd, ClaimSnapshot claim, Deadline deadline) {
-    Naming naming = namings.get(claim.startdRun());
-    if (naming == null && startd.address().sharedPortId().isPresent()) {
-      String pid = startd.setting("PID", deadline).orElse("");
-      if (pid.matches("[0-9]{1,10}")) {
-        naming = new Naming(Long.parseLong(pid), tagFor(Long.parseLong(pid)), 0);
-        namings.put(claim.startdRun(), naming);
+  private List<Naming> namings(StartdClient startd, ClaimSnapshot claim, Deadline deadline) {
+    List<Naming> possible = namings.get(claim.startdRun());
+    if (possible == null && startd.address().sharedPortId().isPresent()) {
+      String text = startd.setting("PID", deadline).orElse("");
+      if (text.matches("[0-9]{1,10}")) {
+        long pid = Long.parseLong(text);
+        possible =
+            IntStream.rangeClosed(USUAL_DRAW, LAST_DRAW)
+                .mapToObj(draw -> new Naming(pid, tagFor(pid, draw), 0))
+                .toList();
+        namings.put(claim.startdRun(), possible);
       }
     }
-    return naming;
+    return possible == null ? List.of() : possible;
   }
 
-  /** The tag is the second {@code drand48} after {@code srand48(pid)}, scaled to 16 bits. */
-  static int tagFor(long pid) {
+  /** The tag is that draw of {@code drand48} after {@code srand48(pid)}, scaled to 16 bits. */
+  static int tagFor(long pid, int draws) {
     long state = (pid << 16) | 0x330E;
-    for (int draw = 0; draw < 2; draw++) {
+    for (int draw = 0; draw < draws; draw++) {
       state = (state * 0x5DEECE66DL + 0xB) & ((1L << 48) - 1);
     }
     return (int) ((float) Math.scalb((double) state, -48) * 65536f) & 0xFFFF;

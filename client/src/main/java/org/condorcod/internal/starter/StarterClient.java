@@ -74,7 +74,18 @@ public record StarterClient(Connector connector, DaemonAddress address) {
 
   /** Has the starter run sshd on this connection. Empty if the starter says to try again. */
   public Optional<Sshd> startSshd(Deadline deadline) {
-    ClassAd request = ClassAd.builder().set("SSHKeyGenArgs", "-t ed25519").build();
+    try {
+      // The site's own type is RSA as a rule, and such a key takes a second to make.
+      return startSshd(ClassAd.builder().set("SSHKeyGenArgs", "-t ed25519").build(), deadline);
+    } catch (CodException e) {
+      if (!e.daemonMessage().orElse("").contains("sshd_setup")) {
+        throw e;
+      }
+      return startSshd(ClassAd.builder().build(), deadline); // FIPS mode refuses Ed25519.
+    }
+  }
+
+  private Optional<Sshd> startSshd(ClassAd request, Deadline deadline) {
     Connection connection = send(Command.START_SSHD, request, deadline);
     Optional<Sshd> sshd = Optional.empty();
     try {

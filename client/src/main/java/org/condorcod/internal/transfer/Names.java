@@ -1,7 +1,7 @@
 package org.condorcod.internal.transfer;
 
 /** File names in messages. A name can hold anything, even a terminal's commands. */
-final class Names {
+public final class Names {
   private static final int KEPT_AT_EACH_END = 150;
 
   private Names() {}
@@ -12,7 +12,7 @@ final class Names {
   }
 
   /** The text on one line, with a question mark for each character that controls a terminal. */
-  static String printable(String text) {
+  public static String printable(String text) {
     return text.replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]", "?");
   }
 

@@ -1,15 +1,14 @@
 #!/bin/sh
 # Passes a number from another job to the client by claim states alone. See StateBits.java.
 #
-#   bits.sh FOLDER FIELD bit OWN_CLAIM INDEX                    ends if that bit is 0, and stays if it is 1
-#   bits.sh FOLDER FIELD barrier OWN_CLAIM CLAIM…     ends when the jobs of all 0 bits have ended
-#   bits.sh FOLDER FIELD finish OWN_CLAIM CLAIM…      ends the jobs of the 1 bits
-# shellcheck source-path=SCRIPTDIR disable=SC2046  # lists of process ids are meant to be split
+#   folder=NAME field=NAME own=CLAIM, and one of:
+#   role=bit index=NUMBER        ends if that bit is 0, and stays if it is 1
+#   role=barrier claims=LIST     ends when the jobs of all 0 bits have ended
+#   role=finish claims=LIST      ends the jobs of the 1 bits
+# shellcheck source-path=SCRIPTDIR disable=SC2046,SC2154  # lists of process ids; named arguments
 . ./waiting.sh
 . ./processes.sh
 . ./reaching.sh
-folder=$1 field=$2 role=$3 own=$4
-shift 4
 
 fromAddress() { sed -n "s/.*on host: <$1.*/\\1/p" "$found/../.cod-log"; }
 
@@ -39,9 +38,9 @@ awaitEndOf() { if findStarter "$own" "$1"; then waitUntil 30 starterIsGone; fi; 
 
 if [ "$role" = finish ]; then
   tell KILL $(named bit "$folder")
-  for claim; do awaitEndOf "$claim"; done
+  for claim in $claims; do awaitEndOf "$claim"; done
   # The job that gave an answer has been waiting for it to be read.
-  if [ "$field" = answer ] && findFolder "$folder"; then rm -f "$found/seen"; fi
+  if [ "$field" = answer ] && findFolder "$folder"; then echo yes >"$found/seen.told.0"; fi
   exit
 fi
 
@@ -52,10 +51,10 @@ stay() { waitUntil 30 false; exit; }
 findStarterAbove $$ "$own" || { [ "$role" = barrier ] || stay; exit; }
 waitUntil 20 readNumber || stay
 if [ "$role" = bit ]; then
-  [ $((number >> $1 & 1)) = 0 ] || stay
+  [ $((number >> index & 1)) = 0 ] || stay
   exit
 fi
-for claim; do
+for claim in $claims; do
   [ $((number & 1)) = 1 ] || awaitEndOf "$claim" || stay
   number=$((number >> 1))
 done

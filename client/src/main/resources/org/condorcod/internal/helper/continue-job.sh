@@ -2,13 +2,13 @@
 # Lets the job of another claim continue. Answers "no" if it was not stopped. As a stand-in, this
 # job then runs for as long as that one does, so that the startd keeps the batch job suspended.
 #
-#   continue-job.sh FOLDER OWN_CLAIM CLAIM KEY helper|stand-in
-# shellcheck source-path=SCRIPTDIR disable=SC2086  # lists of process ids are meant to be split
+#   folder=NAME own=CLAIM claim=NUMBER key=KEY role=helper|stand-in
+# shellcheck source-path=SCRIPTDIR disable=SC2086,SC2154  # lists of process ids; named arguments
 . ./answering.sh
 . ./processes.sh
 
-awaitJob "$1" "$2" || { answer failed; exit; }
-spared=$(named watchdog "$3")
+awaitJob "$own" "$claim" || { answer failed; exit; }
+spared=$(named watchdog "$key")
 tell WINCH $spared
 findJob
 if ! anyThread T; then
@@ -20,5 +20,5 @@ else
   exit
 fi
 answer "$word"
-[ "$4" = stand-in ] || exit
+[ "$role" = stand-in ] || exit
 until starterIsGone; do sleep 0.1; done

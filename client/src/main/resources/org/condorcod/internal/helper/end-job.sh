@@ -2,8 +2,8 @@
 # Ends the job of another claim. If that works, this job ends after the startd has seen the other
 # one end, so the state of that claim is the answer.
 #
-#   end-job.sh OWN_CLAIM CLAIM KEY GRACE_IN_HUNDREDTHS
-# shellcheck source-path=SCRIPTDIR disable=SC2046,SC2086  # lists of process ids are meant to be split
+#   own=CLAIM claim=NUMBER key=KEY grace=HUNDREDTHS_OF_A_SECOND
+# shellcheck source-path=SCRIPTDIR disable=SC2046,SC2086,SC2154  # lists of process ids; named arguments
 . ./waiting.sh
 . ./processes.sh
 
@@ -22,11 +22,11 @@ hasEnded() {
   for pid in $job; do [ ! -d "/proc/$pid" ] || return; done
 }
 
-findStarter "$1" "$2" && waitUntil 20 findMains "$2" || exit
+findStarter "$own" "$claim" && waitUntil 20 findMains "$claim" || exit
 [ -z "$mains" ] || kill -0 $mains || starterIsGone || exit
-spared=$(named watchdog "$3")
+spared=$(named watchdog "$key")
 findJob
-if [ "$4" -gt 0 ]; then
+if [ "$grace" -gt 0 ]; then
   # As a starter does, send a signal of the job's own choice to its first process alone.
   signal=$(killSignal)
   case $signal in
@@ -34,7 +34,7 @@ if [ "$4" -gt 0 ]; then
     *) kill "-$signal" $mains || tell TERM $job ;;
   esac
   signalJob CONT
-  clock; end=$((now + $4))
+  clock; end=$((now + grace))
   until hasEnded || [ "$now" -ge "$end" ]; do sleep 0.02; clock; done
 fi
 
@@ -42,7 +42,7 @@ fi
 spared='' tries=0
 while [ "$tries" -lt 10 ] && insist KILL RSTD; do
   waitUntil 1 starterIsGone && break
-  findMains "$2"; findJob
+  findMains "$claim"; findJob
   tries=$((tries + 1))
 done
-if starterIsGone; then tell KILL $(named stand-in "$3"); fi
+if starterIsGone; then tell KILL $(named stand-in "$key"); fi

@@ -1,11 +1,10 @@
 #!/bin/sh
 # Answers with the address of another claim's starter.
 #
-#   find-starter.sh FOLDER OWN_CLAIM CLAIM STARTER_LOG
-# shellcheck source-path=SCRIPTDIR
+#   folder=NAME own=CLAIM claim=NUMBER log=STARTER_LOG
+# shellcheck source-path=SCRIPTDIR disable=SC2154  # named arguments
 . ./answering.sh
 . ./processes.sh
-log=$3
 
 addressIn() { sed -n 's/.*on host: \(<[^>]*>\).*/\1/p' "$@" | head -n 1; }
 
@@ -19,8 +18,8 @@ starters() {
 # Behind a shared port each starter has a socket, whose name ends in a rising number. So the order
 # of the starters is that of their sockets. Our own starter shows which pool's sockets those are.
 bySocket() {
-  own=$(addressIn .cod-own-log)
-  name=$(echo "$own" | sed -n 's/.*[?&]sock=\([^&>]*\).*/\1/p')
+  ownAddress=$(addressIn .cod-own-log)
+  name=$(echo "$ownAddress" | sed -n 's/.*[?&]sock=\([^&>]*\).*/\1/p')
   [ -n "$name" ] || return
   before=$(starters)
   # shellcheck disable=SC2013  # a socket's name has no spaces
@@ -30,7 +29,7 @@ bySocket() {
     [ "$(echo "$sockets" | wc -l)" = "$(echo "$before" | wc -l)" ] || continue
     [ "$(socketOf "$ownStarter")" = "$name" ] || continue
     [ "$(starters)" = "$before" ] || continue
-    address=$(echo "$own" | sed "s/sock=$name/sock=$(socketOf "$starter")/")
+    address=$(echo "$ownAddress" | sed "s/sock=$name/sock=$(socketOf "$starter")/")
     return
   done
   return 1
@@ -52,8 +51,8 @@ byStarterLog() {
   [ -z "$broker" ] || address="${address%>}&CCBID=localhost:1#$broker>"
 }
 
-findStarterAbove $$ "$1" && ownStarter=$starter
-if awaitJob "$1" "$2" && { byUserLog || byStarterLog || waitUntil 1 bySocket; }; then
+findStarterAbove $$ "$own" && ownStarter=$starter
+if awaitJob "$own" "$claim" && { byUserLog || byStarterLog || waitUntil 1 bySocket; }; then
   echo "on host: $address" >.cod-log
   answer yes "$address"
 else

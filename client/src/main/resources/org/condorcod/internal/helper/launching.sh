@@ -25,6 +25,19 @@ chooseFolder() {
   [ "$folderRule" != required ] && say folder scratch
 }
 
+# Sets $account, $home and $searchPath: what a login gives, unless the site or the user sets them.
+findAccount() {
+  account=$(id -un) home=
+  case $account in '' | *[!A-Za-z0-9._@-]*) ;; *) eval "home=~$account" ;; esac
+  case $home in /*) ;; *) home=$work ;; esac
+  searchPath=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
+  while read -r line; do
+    case $line in PATH=*) line=${line#PATH=} line=${line#[\"\']} searchPath=${line%[\"\']} ;; esac
+  done </etc/environment
+  # shellcheck disable=SC1091  # start.sh writes it
+  searchPath=${userPath-$(set -- "$searchPath"; unset PATH; . "$scratch/.cod-env"; printf %s "${PATH-$1}")}
+}
+
 # Sets $executable, or else $problem.
 findProgram() {
   problem=no-program
@@ -46,21 +59,38 @@ findProgram() {
   return 1
 }
 
-# Runs in a subshell, and becomes the program. The user's variables are set last, so that they
-# cannot meet ours.
+# The system's own message for a script without its interpreter is that the script is missing.
+checkInterpreter() (
+  line=$(head -c 256 "$executable" | head -n 1)
+  case $line in '#!'*) ;; *) return 0 ;; esac
+  set -f
+  # shellcheck disable=SC2086  # the line's words
+  set -- ${line#??}
+  case $1:$#:$2 in */env:2:[!-]*) shift ;; :*) return 0 ;; */*) ;; *) set -- "./$1" ;; esac
+  findProgram "$1" && return
+  case $1 in *"$(printf '\r')") say refused line-ends ;; *) say note "$1"; say refused no-interpreter ;; esac
+  return 1
+)
+
+# It runs in a new shell, and uses no variable: any name may be the site's or the user's.
+# shellcheck disable=SC2016
+becomeProgram='. ./settings; echo $$ >pid; echo started >>status; cd "$2" || exit 127; unset PATH; . "$1"; unset OLDPWD
+export PWD="$2" PATH="$3" USER="${USER-$4}" LOGNAME="${LOGNAME-$4}" HOME="${HOME-$5}" _CONDOR_SCRATCH_DIR="$6"
+condor_cod_execute "$7"'
+
+# Runs in a subshell, and becomes the program, in a session of its own.
 launch() {
-  cd "$directory" || exit 127
-  umask "$userMask"
-  unset OLDPWD
-  export _CONDOR_SCRATCH_DIR="$work"
-  # To env, a word with "=" is a variable.
-  case $executable in
-    *=*) set -- "$(command -v nice)" -n 0 "$executable" "$@" ;;
-    *) set -- "$executable" "$@" ;;
-  esac
+  # shellcheck disable=SC2046  # nothing, where there is no setsid
+  set -- $(command -v setsid) /bin/sh -c "$becomeProgram" sh \
+    "$scratch/.cod-env" "$directory" "$searchPath" "$account" "$home" "$work" "$executable"
   # The starter has us ignore PIPE, and "&" adds INT and QUIT. A shell cannot undo that.
-  reset=
-  if /usr/bin/env --default-signal /bin/sh -c : 2>/dev/null; then reset=--default-signal; fi
-  PATH=$userPath
-  execute "$@"
+  if env --default-signal /bin/sh -c : 2>/dev/null; then
+    set -- --default-signal "$@"
+  elif reset=$(command -v perl); then
+    # shellcheck disable=SC2016  # for Perl
+    set -- "$reset" -e '$SIG{$_} = "DEFAULT" for qw(INT QUIT PIPE); exec @ARGV' "$@"
+  elif reset=$(command -v python3); then
+    set -- "$reset" -c 'import os, signal as s, sys; [s.signal(n, s.SIG_DFL) for n in (2, 3, 13, s.SIGXFSZ)]; os.execve(sys.argv[1], sys.argv[1:], {})' "$@"
+  fi
+  exec env -i "$@"
 }

@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # shellcheck disable=SC2086  # lists of process ids are meant to be split
 # Finds the processes of a job, and signals them. It needs Linux's /proc.
-job='' mains='' starter='' spared=''
+job='' mains='' starter='' spared='' endedSession=''
 
 # The processes whose command line matches the pattern.
 withArgument() { grep -ls "$1" /proc/[0-9]*/cmdline | cut -d/ -f3; }
@@ -46,11 +46,16 @@ findStarter() {
 
 starterIsGone() { [ ! -d "/proc/$starter" ]; }
 
+# After its job has ended, a starter runs rm on the scratch folder.
+isCleaning() { read -r name <"/proc/$1/comm" && [ "$name" = rm ] && grep -qs "dir_$starter" "/proc/$1/cmdline"; }
+
 # Sets $mains to the starter's children, but for one that has not yet become the job of claim $1.
+# If the job is over, this waits for the starter to end.
 findMains() {
   mains=
   # shellcheck disable=SC2013  # each line is a number
   for pid in $(grep -ls "^PPid:.$starter\$" /proc/[0-9]*/status | cut -d/ -f3); do
+    if isCleaning "$pid"; then waitUntil 0 starterIsGone; return; fi
     isStarterOf "$pid" "$1" || mains="$mains $pid"
   done
   [ -n "$mains" ] || starterIsGone
@@ -61,19 +66,23 @@ awaitJob() { findStarter "$1" "$2" && waitUntil 20 findMains "$2" && [ -n "$main
 
 # Sets $job to the starter's descendants, the processes whose environment names the starter or its
 # scratch folder, and the sessions that one of those leads, or is in after its leader has ended.
-# $spared and its descendants are left out.
+# $endedSession is one more such session. $spared and its descendants are left out, and so is the
+# starter's rm.
 findJob() {
   job=$({
-    grep -sE '^(PPid|NSsid):' /proc/[0-9]*/status
+    grep -sE '^(Name|PPid|NSsid):' /proc/[0-9]*/status
     [ -z "$starter" ] || grep -lsE \
       "_CONDOR_ANCESTOR_$starter=|_CONDOR_JOB_AD=[[:graph:]]*/dir_$starter/" /proc/[0-9]*/environ
-  } | known="$mains $job" spared=$spared awk -F '[/:\t]+' -v starter="$starter" '
+  } | known="$mains $job" spared=$spared awk -F '[/:\t]+' -v starter="$starter" -v ended="$endedSession" '
     $4 == "environ" { member[$3] }
+    $5 == "Name" && $6 == "rm" { rm[$3] }
     $5 == "PPid" { parent[$3] = $6 }
     $5 == "NSsid" { session[$3] = $6 }
     END {
       n = split(ENVIRON["known"], list, " "); while (n) member[list[n--]]
       n = split(ENVIRON["spared"], list, " "); while (n) spare[list[n--]]
+      for (p in rm) if (parent[p] == starter && index(" " ENVIRON["known"] " ", " " p " ") == 0) spare[p]
+      if (ended && !(ended in parent)) member[ended]
       do {
         more = 0
         for (p in parent) {
@@ -99,6 +108,7 @@ anyThread() {
 # The kernel signals a whole process group at once, so no member escapes by forking.
 signalJob() {
   [ -n "${keepGroup:-}" ] || for pid in $mains; do kill -s "$1" -- "-$pid"; done
+  for pid in $job; do kill -s "$1" -- "-$pid"; done
   [ -z "$job" ] || kill -s "$1" $job
 }
 

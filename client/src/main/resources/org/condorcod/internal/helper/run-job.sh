@@ -2,30 +2,38 @@
 # Runs a user's program as a COD job, and reports on it through files in a folder of its own.
 # docs/architecture.md lists the files. This script's own output goes nowhere.
 #
-#   run-job.sh FOLDER starter|shared|none HELPERS KEY WATCHDOG CLAIM SECONDS STARTD
-# shellcheck source-path=SCRIPTDIR disable=SC2086  # lists of process ids are meant to be split
+#   folder=NAME channel=starter|shared|none helpers=yes|no command=ad|pieces
+#   upload=none|tar|gzip|pieces watchdog=SCRIPT key=KEY, and the arguments of watchdog.sh
+# shellcheck source-path=SCRIPTDIR disable=SC2086,SC2154  # lists of process ids; named arguments
 . ./answering.sh
 . ./processes.sh
 . ./reaching.sh
-. ./unpacking.sh
+. ./hearing.sh
+. ./packing.sh
 . ./relaying.sh
 . ./launching.sh
-channel=$1 helpers=$2 claim=$5 work=$scratch/work userMask=$(umask) hasInput=no hasDownloads=no
+work=$scratch/work way=none
 
 # A status that cannot be written must not leave the client waiting.
-say() { echo "$*" >>status || kill -s KILL $$; }
+say() { printf '%s\n' "$*" >>"$own/status" || kill -s KILL $$; }
+
+# Passes on the first things that tar has said.
+sayNotes() { [ ! -s "$own/notes" ] || head -n 10 "$own/notes" | cut -c 1-500 | sed 's/^/note /' >>"$own/status"; }
+
+# No part of this script waits on, once the script itself has been killed.
+pause() { kill -0 $$ || exit; sleep "$1"; }
 
 finish() {
   say end
-  [ "$channel" = none ] || waitUntil 0 isRaised seen
+  [ "$channel" = none ] || waitUntil 0 isTold seen 0
   killLeftovers
   chmod u+r .
   exit "$1"
 }
 
-refuse() { say refused "$1"; finish 127; }
+refuse() { sayNotes; say refused "$1"; finish 127; }
 
-# Kills what the program has left running. The rest of the job descends from this script.
+# Kills what the program has left running, and any sshd. The rest descends from this script.
 killLeftovers() {
   spared=$$ keepGroup=yes
   findJob
@@ -33,71 +41,77 @@ killLeftovers() {
 }
 
 if [ "$channel" = shared ]; then
-  folder=$(printf '%b.' "$(attribute CondorCodFolder "$scratch")")
+  folder=$(payload CondorCodFolder; echo .)
   cd "${folder%.}" || exit
   umask 0
 else
   enterFolder
-  # So that a "grep -r" or a "tar" cannot raise our flags by reading them.
+  # So that the program's own "grep -r .." does not feed on its output.
   chmod u-r .
 fi
-for file in out.0 out.1 err.0 err.1 files.0 files.1; do : >"$file"; done
-lower go lease stop kill seen out.read0 out.read1 err.read0 err.read1 files.read0 files.read1
-: >status
-mains=$$
+own=$PWD mains=$$
+for file in out.0 out.1 err.0 err.1 files.0 files.1 received status; do : >"$file"; done
 findStarterAbove $$ "$claim"
 
 if [ "$channel" = starter ]; then
-  # How the client can raise flags. If it cannot, it reads that, and starts us in another way.
-  if readsCount; then way=reads; elif [ "$helpers" = yes ]; then way=helper; else way=none; fi
+  makeFlags go-0 seen-0 lease signals
+  # How the client can acknowledge. If it cannot, it reads that, and starts us in another way.
+  if readsCount lease; then way=reads; elif [ "$helpers" = yes ]; then way=helper; fi
   announce "$way" ready
   [ "$way" != none ] || exec sleep 10
 fi
-if [ "$channel" = none ]; then renewals=signals; else renewals=flags; fi
 # shellcheck disable=SC2016  # the inner shell expands these
-$(command -v setsid) /bin/sh -c 'eval "$(printf %b "$1")"' \
-  "condor_cod-watchdog:$3:" "$4" $$ "$claim" "$6" "$7" "$renewals" &
-[ "$channel" != starter ] || waitUntil 0 isRaised go
+main=$$ way=$way $(command -v setsid) /bin/sh -c 'eval "$(printf %b "$watchdog")"' "condor_cod-watchdog:$key:" &
+[ "$channel" != starter ] || waitUntil 0 isTold go 0
 
-payload "$scratch" >upload.0
-unpackAll || refuse upload
+{ mkdir "$work" && readCommand && unpackUploads; } || refuse upload
 # shellcheck disable=SC1091  # LaunchScript.java writes it
-. "$PWD/settings"
+. "$own/settings"
 chooseFolder || refuse no-folder
-findProgram "$1" || refuse "$problem"
-shift
+printf '%s\n' "$directory" >"$scratch/.cod-folder"
+findAccount
+findProgram "$programName" || refuse "$problem"
+checkInterpreter || finish 127
 
 # Through pipes, because a job that opens /dev/stdout by name would empty a file.
-input=/dev/null output=/dev/null errors=/dev/null relays=
+relays=
+exec 7>/dev/null 8>/dev/null
 if [ "$channel" != none ]; then
-  output=$scratch/.cod-out errors=$scratch/.cod-err
-  mkfifo -m 600 "$output" "$errors" "$scratch/.cod-in" || refuse pipes
-  relay out <"$output" &
+  mkfifo -m 600 "$scratch/.cod-out" "$scratch/.cod-err" || refuse upload
+  relay out <"$scratch/.cod-out" &
   relays=$!
-  relay err <"$errors" &
+  relay err <"$scratch/.cod-err" &
   relays="$relays $!"
-  if [ "$hasInput" = yes ]; then input=$scratch/.cod-in; feed >"$input" & fi
+  exec 7>"$scratch/.cod-out" 8>"$scratch/.cod-err"
+  # Whoever opened them by name could take bytes out.
+  rm "$scratch/.cod-out" "$scratch/.cod-err"
 fi
 
 # USR1 is this job's KillSig, so it means that somebody else is ending the job.
-trap 'woken=yes' TERM
+trap 'woken=yes' HUP INT QUIT USR2 TERM
 trap 'woken=yes evicted=yes; findJob; tell TERM ${job:-$program}' USR1
 evicted=
-launch "$@" <"$input" >"$output" 2>"$errors" &
+if [ "$hasInput" = yes ]; then
+  # Not a named pipe, which would hang a program that opens /dev/stdin after the input's end.
+  (exec 7>&- 8>&-; feedInput & echo $! >>listeners) | launch >&7 2>&8 7>&- 8>&- &
+else
+  launch >&7 2>&8 7>&- 8>&- </dev/null &
+fi
 program=$!
-echo "$program" >pid
-say started
+exec 7>&- 8>&-
 while woken=; wait "$program"; status=$?; [ -n "$woken" ] && kill -0 "$program"; do :; done
 # A signal may have ended the last wait just as the program ended.
 [ -z "$woken" ] || { wait "$program"; again=$?; [ "$again" = 127 ] || status=$again; }
+read -r endedSession <pid
+: >pid
 say exit "$status"
-trap '' TERM
+trap '' HUP INT QUIT USR2 TERM
 trap 'exit "$status"' USR1
 [ -z "$evicted" ] || (sleep 3; kill -s KILL $$) &
 
 awaitRelays
 if [ "$hasDownloads" = yes ]; then
   killLeftovers
-  (cd "$work" && packDownloads && printf 'end\0000\000\000') | relay files
+  (cd "$work" && packDownloads) | relay files
 fi
 finish "$status"

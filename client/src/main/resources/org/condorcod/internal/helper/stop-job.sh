@@ -1,16 +1,15 @@
 #!/bin/sh
 # Stops the job of another claim. Answers "no" if it was stopped already.
 #
-#   stop-job.sh FOLDER OWN_CLAIM CLAIM KEY STATE_AT_THE_STARTD
-# shellcheck source-path=SCRIPTDIR disable=SC2046,SC2086  # lists of process ids are meant to be split
+#   folder=NAME own=CLAIM claim=NUMBER key=KEY state=STATE_AT_THE_STARTD
+# shellcheck source-path=SCRIPTDIR disable=SC2046,SC2086,SC2154  # lists of process ids; named arguments
 . ./answering.sh
 . ./processes.sh
 
-awaitJob "$1" "$2" || { answer failed; exit; }
-spared=$(named watchdog "$3")
+awaitJob "$own" "$claim" || { answer failed; exit; }
+spared=$(named watchdog "$key")
 # A later helper takes over from an earlier one, which is still waiting for its client.
-tell WINCH $spared $(named stop "$3")
-state=$4
+tell WINCH $spared $(named stop "$key")
 trap 'state=' WINCH
 findJob
 if anyThread T && ! anyThread RS; then
@@ -22,7 +21,7 @@ else
   answer failed
   exit
 fi
-tell KILL $(named stand-in "$3")
+tell KILL $(named stand-in "$key")
 
 # A client that has gone will not tell the startd, and the batch job would stay suspended for nothing.
 answer "$word" || [ "$state" != Running ] || { findJob; signalJob CONT; }

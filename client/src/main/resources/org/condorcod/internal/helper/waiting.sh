@@ -1,5 +1,7 @@
 # shellcheck shell=sh
-# Waiting for a condition. A shell has no way to be woken, so it polls: quickly at first.
+# Waiting for a condition, by polling: quickly at first.
+
+pause() { sleep "$1"; }
 
 # waitUntil SECONDS COMMAND…   Fails after about that long. With 0 it waits for ever.
 waitUntil() {
@@ -8,11 +10,11 @@ waitUntil() {
   until "$@"; do
     [ "$limit" = 0 ] || [ "$waited" -lt "$limit" ] || return 1
     if [ "$waited" -lt 20 ]; then
-      sleep 0.01; waited=$((waited + 1))
+      pause 0.01; waited=$((waited + 1))
     elif [ "$waited" -lt 150 ]; then
-      sleep 0.05; waited=$((waited + 5))
+      pause 0.05; waited=$((waited + 5))
     else
-      sleep 0.2; waited=$((waited + 20))
+      pause 0.2; waited=$((waited + 20))
     fi
   done
 }

@@ -1,20 +1,23 @@
 #!/bin/sh
 # Runs beside a job, and kills it when its lease has run out or its dynamic slot has gone. Since
-# 8.9.12 a startd cannot do that. A renewal arrives as the signal WINCH, or as the flag "lease".
+# 8.9.12 a startd cannot do that. A renewal arrives as the signal WINCH. Beside run-job.sh, it can
+# also arrive as a flag or a message, and the watchdog passes on the client's signals.
 #
-#   watchdog.sh MAIN_PID CLAIM SECONDS STARTD flags|signals
+#   main=PID claim=NUMBER lease=SECONDS address=STARTD, and from run-job.sh: channel=… way=…
 #
-# SECONDS is 0 for no lease. STARTD is the startd's address on a dynamic slot, and otherwise "-".
-# shellcheck source-path=SCRIPTDIR disable=SC2086  # lists of process ids are meant to be split
+# The lease is 0 for none. The address is the startd's on a dynamic slot, and otherwise "-".
+# shellcheck source-path=SCRIPTDIR disable=SC2086,SC2154  # lists of process ids; named arguments
 . ./flags.sh
 . ./processes.sh
-main=$1 claim=$2 lease=$3 address=$4 way=$5 silence=0 ticks=0
+. ./signalling.sh
+silence=0 ticks=0
 trap 'silence=0' WINCH
 trap '' HUP INT TERM USR1
 mains=$main spared=$$
+[ -z "$channel" ] || echo $$ >>listeners
 
-# Where we cannot see our starter, helper jobs cannot see us, and no renewal would arrive.
-findStarterAbove "$main" "$claim" || [ "$way" = flags ] || lease=0
+# Where we cannot see our starter, helper jobs cannot see us, and no signal would arrive.
+findStarterAbove "$main" "$claim" || [ "${channel:-none}" != none ] || lease=0
 
 # Only an answer counts: a startd may refuse a query from this account.
 claimHasGone() {
@@ -23,32 +26,34 @@ claimHasGone() {
     [ -n "$shown" ] && ! echo "$shown" | grep -qvx undefined
 }
 
-obeyFlags() {
-  readFlags lease stop kill
-  if wasRaised lease; then silence=0; lower lease; fi
-  [ -e status ] || return
-  if wasRaised stop; then
-    lower stop
-    findJob
-    tell TERM ${job:-$(cat pid)}
-    tell CONT $job
-  fi
-  if wasRaised kill; then
-    lower kill
-    findJob
-    tell KILL "$(cat pid)"
-    tell CONT $job
-  fi
+killJob() {
+  kill -0 "$main" || exit
+  findJob
+  insist KILL RSTD
+  kill -s KILL "$main"
+  exit
+}
+
+# In doubt the job lives: anybody's read is a renewal, and so is a folder that the job has removed.
+hearClient() {
+  [ "$channel" != shared ] || : ./*
+  [ "$channel" = none ] || [ -e status ] || silence=0
+  if [ -s lease.told ]; then silence=0; rm -f lease.told; fi
+  obeyMessages
+  if [ "$way" = reads ] && wasRead lease; then silence=0; lower lease; obeyFlags; fi
 }
 
 # Counting sleeps can only make the end late, also if this process or the whole machine stood still.
-while sleep 1; kill -0 "$main"; do
-  silence=$((silence + 1)) ticks=$((ticks + 1))
-  [ "$way" != flags ] || obeyFlags
+while kill -0 "$main"; do
+  if [ -n "$channel" ]; then
+    hearClient
+    # Nobody could read the program's output any more.
+    if [ -n "$starter" ] && starterIsGone; then break; fi
+  fi
   if [ "$lease" -gt 0 ] && [ "$silence" -gt "$lease" ]; then break; fi
+  sleep 1 &
+  wait $! || continue
+  silence=$((silence + 1)) ticks=$((ticks + 1))
   if [ "$address" != - ] && [ $((ticks % 3)) = 0 ] && claimHasGone; then break; fi
 done
-kill -0 "$main" || exit
-findJob
-insist KILL RSTD
-kill -s KILL "$main"
+killJob

@@ -15,7 +15,7 @@ class StarterAddressesTest {
 
   @Test
   void tagIsThatOfARealStartd() {
-    assertThat(StarterAddresses.tagFor(52)).isEqualTo(0x637b);
+    assertThat(StarterAddresses.tagFor(52, 2)).isEqualTo(0x637b);
   }
 
   @ParameterizedTest
