@@ -4,12 +4,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributeView;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
 import org.condorcod.internal.text.Log;
 
 /**
- * Gives downloads their modes and times. Some file systems have neither, and a shared folder may be
- * someone else's, so a refusal is only a warning, and is given once.
+ * Reads modes and times, and sets those of downloads. Some file systems have neither, and a shared
+ * folder may be someone else's, so a refusal is only a warning, and is given once.
  */
 final class Attributes {
   static final int OWNER = 0700;
@@ -20,8 +23,29 @@ final class Attributes {
   private static final Log LOG = Log.of(Attributes.class);
 
   private final FileTime now = FileTime.fromMillis(System.currentTimeMillis());
+  private int newFileMode = -1;
   private boolean warned;
 
+  static BasicFileAttributes read(Path path) throws IOException {
+    return FileTrees.hasModes(path)
+        ? Files.readAttributes(path, PosixFileAttributes.class)
+        : Files.readAttributes(path, BasicFileAttributes.class);
+  }
+
+  /** The permission bits among what was {@link #read}. Windows says only what may be run. */
+  @SuppressWarnings("EnumOrdinal") // The constants are in the order of their bits.
+  static int permissions(Path path, BasicFileAttributes attributes) {
+    if (!(attributes instanceof PosixFileAttributes posix)) {
+      return Files.isExecutable(path) ? 0755 : 0644;
+    }
+    int bits = 0;
+    for (PosixFilePermission permission : posix.permissions()) {
+      bits |= 0400 >> permission.ordinal();
+    }
+    return bits;
+  }
+
+  /** With its set-id bits. */
   static int modeOf(Path path) throws IOException {
     return FileTrees.hasModes(path) ? (Integer) Files.getAttribute(path, "unix:mode") : ALL;
   }
@@ -31,6 +55,18 @@ final class Attributes {
       Files.getFileAttributeView(path, BasicFileAttributeView.class).setTimes(modified, now, null);
     } catch (IOException e) {
       warn(e);
+    }
+  }
+
+  /** For new files, which all start with one mode and mostly keep it. */
+  void setNewFileMode(Path file, int mode) {
+    try {
+      newFileMode = newFileMode < 0 ? modeOf(file) & ALL : newFileMode;
+    } catch (IOException e) {
+      warn(e);
+    }
+    if ((mode & ALL) != newFileMode) {
+      setMode(file, ALL, mode);
     }
   }
 

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarConstants;
 import org.condorcod.internal.text.Log;
@@ -45,27 +44,23 @@ final class Download {
   private @Nullable String firstLeftOut;
   private int leftOut;
 
+  /** Of the current entry. */
   private String name = "";
+
+  private Path place;
   private @Nullable OutputStream file;
 
   Download(String root, Path staged, Attributes attributes) {
     this.root = root;
     this.staged = staged;
+    this.place = staged;
     this.attributes = attributes;
   }
 
-  /** An entry's name as {@code .} or {@code ./a/b}. One that does not start so is left as it is. */
+  /** An entry's name without the dots and the last slash that tar leaves in {@code ./a/./b/}. */
   static String plain(String name) {
-    if (!name.equals(".") && !name.startsWith("./")) {
-      return name;
-    }
-    var plain = new StringJoiner("/").add(".");
-    for (String part : name.split("/", -1)) {
-      if (!part.isEmpty() && !part.equals(".")) {
-        plain.add(part);
-      }
-    }
-    return plain.toString();
+    String plain = (name.endsWith("/") ? name : name + "/").replace("/./", "/").replace("/./", "/");
+    return plain.substring(0, plain.length() - 1);
   }
 
   /** Makes the entry's file or folder. {@link #write} and {@link #end} follow. */
@@ -101,9 +96,8 @@ final class Download {
   void end(TarArchiveEntry entry) {
     if (file != null) {
       closeFile();
-      Path place = placeOf(name);
       attributes.setTime(place, entry.getLastModifiedTime());
-      attributes.setMode(place, ALL, entry.getMode());
+      attributes.setNewFileMode(place, entry.getMode());
     }
   }
 
@@ -135,9 +129,9 @@ final class Download {
   }
 
   /** Returns where it now is. */
-  Path moveTo(Path place, Merge merge) throws IOException {
+  Path moveTo(Path named, Merge merge) throws IOException {
     // The user named this path, so a link to a folder counts as that folder.
-    Path target = !folders.isEmpty() && Files.isDirectory(place) ? place.toRealPath() : place;
+    Path target = !folders.isEmpty() && Files.isDirectory(named) ? named.toRealPath() : named;
     merge.move(staged, target);
     for (String each : skipped) {
       LOG.warn("Not downloaded, as it is not a file or a real folder: " + Names.shown(each));
@@ -149,10 +143,10 @@ final class Download {
   void finishFolders(Path target, Path except) {
     for (int i = folders.size() - 1; i >= 0; i--) {
       Folder folder = folders.get(i);
-      Path place = join(target, folder.below());
-      if (!place.equals(except)) {
-        attributes.setTime(place, folder.modified());
-        attributes.setMode(place, OWNER, folder.mode());
+      Path path = join(target, folder.below());
+      if (!path.equals(except)) {
+        attributes.setTime(path, folder.modified());
+        attributes.setMode(path, OWNER, folder.mode());
       }
     }
   }
@@ -176,16 +170,18 @@ final class Download {
 
   private OutputStream openFile() throws IOException {
     skipped.remove(name);
-    file = Files.newOutputStream(placeOf(name), CREATE_NEW);
+    place = placeOf(name);
+    file = Files.newOutputStream(place, CREATE_NEW);
     return file;
   }
 
   private boolean isInside(String path) {
-    return (path + "/").startsWith(root + "/") && !(path + "/").contains("/../");
+    String closed = path + "/";
+    return closed.startsWith(root + "/") && !closed.contains("/../");
   }
 
   private String below(String path) {
-    return path.substring(root.length());
+    return path.substring(Math.min(root.length() + 1, path.length()));
   }
 
   private Path placeOf(String path) {

@@ -3,12 +3,14 @@ package org.condorcod.internal.transfer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.zip.GZIPOutputStream;
-import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
-import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -31,27 +33,19 @@ public final class UploadArchive implements AutoCloseable {
 
   private final List<UploadList.Entry> folders;
   private final List<UploadList.Entry> files;
-  private final PieceBuffer pieces = new PieceBuffer();
-  private final TarArchiveOutputStream tar = new TarArchiveOutputStream(pieces, "UTF-8");
-  private final byte[] buffer = new byte[BUFFER_BYTES];
-  private @Nullable UploadFile file;
   private int index;
-  private boolean finished;
 
-  private long returned;
+  /** What comes next: a header or zeros, and after those the open file's contents. */
+  private ByteBuffer pending = ByteBuffer.allocate(0);
 
-  /** Where in the stream the latest file's contents begin, and their size in the list. */
-  private long contentStart;
+  private @Nullable UploadFile file;
 
-  private long contentSize;
-  private long earlierContent;
+  /** The listed size of the files that are done. A file's size may have changed before its turn. */
+  private long doneBytes;
 
   public UploadArchive(UploadList list) {
     folders = list.folders();
     files = list.files();
-    // Busybox reads no times from pax headers, and old Pythons cannot take names from them.
-    tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
-    tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_STAR);
   }
 
   /** The whole archive gzipped, unless that is over {@code most} bytes. */
@@ -69,35 +63,29 @@ public final class UploadArchive implements AutoCloseable {
   }
 
   public boolean hasNext() {
-    return !finished || pieces.hasOverflow();
+    return index <= entryCount() || pending.hasRemaining();
   }
 
   /** The next bytes: exactly {@code most}, but for the last piece. */
   public byte[] next(int most) {
-    pieces.begin(most);
-    while (pieces.room() > 0 && index < entryCount()) {
-      UploadList.Entry entry = currentEntry();
-      try {
-        if (file == null) {
-          begin(entry);
-        } else {
-          copy(file);
-        }
-      } catch (IOException e) {
-        throw UploadList.unreadable(entry.source(), e);
+    ByteBuffer piece = ByteBuffer.allocate(most);
+    while (piece.hasRemaining() && hasNext()) {
+      if (pending.hasRemaining()) {
+        int count = Math.min(pending.remaining(), piece.remaining());
+        piece.put(pending.array(), pending.position(), count);
+        pending.position(pending.position() + count);
+      } else if (index < entryCount()) {
+        advance(currentEntry(), piece);
+      } else {
+        endEntry(TarHeaders.last(END));
       }
     }
-    if (pieces.room() > 0 && !finished) {
-      finish();
-    }
-    byte[] piece = pieces.take();
-    returned += piece.length;
-    return piece;
+    return piece.hasRemaining() ? Arrays.copyOf(piece.array(), piece.position()) : piece.array();
   }
 
   /** How much of the files' contents has been returned. It ends at {@link UploadList#bytes}. */
   public long fileBytes() {
-    return earlierContent + Math.max(0, Math.min(contentSize, returned - contentStart));
+    return doneBytes + (file == null ? 0 : Math.min(file.position(), currentEntry().size()));
   }
 
   @Override
@@ -116,57 +104,38 @@ public final class UploadArchive implements AutoCloseable {
         : folders.get(Math.min(index, entryCount() - 1 - index));
   }
 
-  private static int writable(int mode) {
-    return mode | Attributes.OWNER | ((mode & 0200) == 0 ? STICKY : 0);
+  private void advance(UploadList.Entry entry, ByteBuffer piece) {
+    try {
+      if (file == null) {
+        begin(entry);
+      } else if (file.readInto(piece)) {
+        file.close();
+        doneBytes += entry.size();
+        endEntry(new byte[TarHeaders.padding(file.position())]);
+      }
+    } catch (IOException e) {
+      throw UploadList.unreadable(entry.source(), e);
+    }
   }
 
   private void begin(UploadList.Entry entry) throws IOException {
     Path source = entry.source();
-    var version = new FileVersion(source);
-    var header = new TarArchiveEntry(entry.isFolder() ? entry.name() + "/" : entry.name());
-    header.setMode(index < folders.size() ? writable(version.mode()) : version.mode());
-    header.setLastModifiedTime(version.modified());
-    header.setSize(entry.isFolder() ? 0 : version.size());
-    tar.putArchiveEntry(header);
-    countFrom(entry.size());
+    BasicFileAttributes version = Attributes.read(source);
+    int mode = Attributes.permissions(source, version);
+    FileTime modified = version.lastModifiedTime();
     if (entry.isFolder()) {
-      endEntry();
+      int writable = mode | Attributes.OWNER | ((mode & 0200) == 0 ? STICKY : 0);
+      endEntry(
+          TarHeaders.of(entry.name() + "/", index < folders.size() ? writable : mode, modified, 0));
     } else {
       file = new UploadFile(source, version);
+      pending = ByteBuffer.wrap(TarHeaders.of(entry.name(), mode, modified, version.size()));
     }
   }
 
-  private void copy(UploadFile from) throws IOException {
-    tar.write(buffer, 0, from.read(buffer, pieces.room()));
-    if (from.isAtEnd()) {
-      from.close();
-      file = null;
-      endEntry();
-    }
-  }
-
-  private void endEntry() throws IOException {
-    tar.closeArchiveEntry();
+  private void endEntry(byte[] lastBytes) {
+    pending = ByteBuffer.wrap(lastBytes);
+    file = null;
     index++;
-  }
-
-  private void countFrom(long size) {
-    earlierContent += contentSize;
-    contentStart = tar.getBytesWritten();
-    contentSize = size;
-  }
-
-  private void finish() {
-    try {
-      var end = new TarArchiveEntry(END);
-      end.setModTime(0);
-      tar.putArchiveEntry(end);
-      tar.closeArchiveEntry();
-      tar.finish();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    countFrom(0);
-    finished = true;
   }
 }
