@@ -62,18 +62,7 @@ final class SshSession implements AutoCloseable {
     session.unlessSilent(
         () -> {
           session.start(script);
-          // The account's shell may print something first.
-          for (String line; !(line = session.lines.take()).endsWith(greeting + "\n"); ) {
-            if (line.equals(END) && session.connected.getAsBoolean()) {
-              throw new CodException(
-                  Reason.UNSUPPORTED,
-                  "The job's sshd does not run our command: the account may have no login shell,"
-                      + " or the job may be in a container.");
-            } else if (line.equals(END)) {
-              throw new IOException("it was closed");
-            }
-          }
-          return greeting;
+          return session.awaitGreeting(greeting);
         });
     return session;
   }
@@ -130,6 +119,22 @@ final class SshSession implements AutoCloseable {
     channel.setErrStream(OutputStream.nullOutputStream());
     requests = channel.getOutputStream();
     channel.connect();
+  }
+
+  /** The account's shell may print something first. */
+  private String awaitGreeting(String greeting) throws IOException, InterruptedException {
+    for (String line = lines.take(); !line.equals(END); line = lines.take()) {
+      if (line.endsWith(greeting + "\n")) {
+        return line;
+      }
+    }
+    if (!connected.getAsBoolean()) {
+      throw new IOException("it was closed");
+    }
+    throw new CodException(
+        Reason.UNSUPPORTED,
+        "The job's sshd does not run our command: the account may have no login shell, or the job"
+            + " may be in a container.");
   }
 
   /** A write to a socket has no timeout, so the work runs on a thread of its own. */
