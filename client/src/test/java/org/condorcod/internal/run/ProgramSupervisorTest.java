@@ -30,8 +30,8 @@ import org.junit.jupiter.api.Test;
 
 class ProgramSupervisorTest {
   private static final Duration MOMENT = Duration.ofMillis(1);
-  private static final CodException CUT = new CodException(Reason.CONNECTION_LOST, "Cut.");
 
+  private final CodException cut = new CodException(Reason.CONNECTION_LOST, "Cut.");
   private final FakeJob job = new FakeJob();
   private final RunThreads threads = new RunThreads();
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -205,7 +205,7 @@ class ProgramSupervisorTest {
   void whereNoHelperCanEndTheJobItsWatchdogIsAsked() {
     start(program);
     job.endFailure = new CodException(Reason.JOB_CONTROL_FAILED, "No helper.");
-    supervisor.abandon(CUT);
+    supervisor.abandon(cut);
     after(MOMENT);
     job.alive = false;
 
@@ -216,7 +216,7 @@ class ProgramSupervisorTest {
   @Test
   void signalsKeepTheirOrderAndNumbersThroughAnOutage() {
     start(program);
-    job.channelFailure = CUT;
+    job.channelFailure = cut;
     supervisor.signal(Signal.USR1);
     supervisor.signal(Signal.QUIT);
     assertThat(after(MOMENT)).isEqualTo(State.RUNNING);
@@ -281,8 +281,8 @@ class ProgramSupervisorTest {
   @Test
   void anOutageEndsTheRunOnlyOnceTheLeaseIsCertainlyOver() {
     start(program);
-    job.channelFailure = CUT;
-    job.startdFailure = CUT;
+    job.channelFailure = cut;
+    job.startdFailure = cut;
 
     assertThat(after(MOMENT)).isEqualTo(State.RUNNING);
     assertThat(after(LEASE)).isEqualTo(State.RUNNING);
@@ -294,7 +294,7 @@ class ProgramSupervisorTest {
   @Test
   void aJobThatHasGoneHasAnUnknownOutcome() {
     start(program);
-    job.channelFailure = CUT;
+    job.channelFailure = cut;
     job.alive = false;
 
     assertThat(reasonsAtTheEnd()).containsExactly(Reason.OUTCOME_UNKNOWN);
@@ -332,7 +332,7 @@ class ProgramSupervisorTest {
     job.endsWhenSeen = false;
     job.exit(0);
     stepUntil(() -> job.calls.contains("raise seen-0"));
-    job.channelFailure = CUT;
+    job.channelFailure = cut;
     after(PATIENCE);
     assertThat(after(PATIENCE)).isEqualTo(State.CLOSING);
 

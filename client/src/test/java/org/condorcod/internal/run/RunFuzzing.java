@@ -8,8 +8,20 @@ import org.condorcod.internal.run.RunProtocol.Outbound;
 /** Passes a fuzzer's input to the parsers of what a job sends. */
 public final class RunFuzzing {
   public static final String STATUS_SEED =
-      "folder scratch\nstarted\nfull out 4096\nagain out 0\nfreed out\nfed input\nsignalled 1\n"
-          + "exit 3\nsize out 5000\nnote tar: a: denied\ndownload 0 failed\nend\n";
+      """
+      folder scratch
+      started
+      full out 4096
+      again out 0
+      freed out
+      fed input
+      signalled 1
+      exit 3
+      size out 5000
+      note tar: a: denied
+      download 0 failed
+      end
+      """;
   public static final String RECEIPT_SEED = "received upload.3 512\n";
 
   private RunFuzzing() {}
