@@ -63,6 +63,28 @@ class ProcessIT {
     assertThat(exit.err()).contains("The claim has been released");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "run -- echo hi >/dev/full",
+        "run -- echo hi >&-",
+        "list --json >/dev/full",
+        "doctor >/dev/full",
+        "--help >/dev/full"
+      })
+  void failsIfItsOutputIsLost(String rest) {
+    Exit exit = Exit.of(cod.script("condor_cod " + rest));
+    assertThat(exit.status()).isEqualTo(1);
+    assertThat(exit.err()).contains("ERROR: ");
+  }
+
+  @Test
+  void aFullStderrFailsARunButAClosedOneDoesNot() {
+    String run = "condor_cod run -- sh -c 'echo oh >&2' ";
+    assertThat(Exit.of(cod.script(run + "2>/dev/full")).status()).isEqualTo(1);
+    assertThat(Exit.of(cod.script(run + "2>&-")).status()).isZero();
+  }
+
   @Test
   void aRunEndsQuietlyWhenItsReaderDoes() {
     Exit exit = Exit.of(cod.script("{ condor_cod run -- yes || echo $? >&2; } | head -1"));
@@ -73,6 +95,54 @@ class ProcessIT {
   void aClosedStdinIsNoInput() {
     Exit exit = Exit.of(cod.script("condor_cod run --stdin -- wc -c <&-"));
     assertThat(exit).isEqualTo(new Exit(0, "0\n", ""));
+  }
+
+  @Test
+  void passesSignalsOnToEveryCopy() throws Exception {
+    String job =
+        "for s in USR1 USR2 QUIT; do trap \"echo $s\" $s; done; echo ready;"
+            + " until [ -e done ]; do sleep 0.1 & wait; done 2>/dev/null";
+    Path log = folder.resolve("log");
+    Process run =
+        cod.command("run", "--count", "2", "sh", "-c", job)
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    try {
+      awaitTwice("ready", log);
+      for (String signal : List.of("USR1", "USR2", "QUIT")) {
+        send(signal, run);
+        awaitTwice(signal, log);
+      }
+    } finally {
+      Files.createFile(folder.resolve("done"));
+    }
+
+    assertThat(run.waitFor()).isZero();
+    assertThat(Files.readAllLines(log)).hasSize(8);
+    assertThat(folder).isDirectoryNotContaining("glob:**/hs_err*");
+  }
+
+  private static void awaitTwice(String line, Path log) {
+    Await.until(
+        line,
+        () -> Exit.of(new ProcessBuilder("grep", "-cx", line, log.toString())).out().equals("2\n"));
+  }
+
+  private static void send(String signal, Process to) {
+    Exit.of(new ProcessBuilder("/bin/sh", "-c", "kill -s " + signal + " " + to.pid())).outOrFail();
+  }
+
+  @Test
+  void keepsASignalThatComesBeforeTheStart() throws Exception {
+    stub.inject(Fault.stall(Fault.Phase.REPLY).on("CA_REQUEST_CLAIM"));
+    Process run = cod.command("run", "--json", "sleep", "600").start();
+    Await.until("the claim is made", () -> !stub.claims().isEmpty());
+    send("USR2", run);
+    stub.clearFaults();
+
+    assertThat(TestCli.json(run.inputReader().readLine()).get("exitStatus").asInt()).isEqualTo(140);
+    assertThat(run.waitFor()).isEqualTo(140);
   }
 
   @Test

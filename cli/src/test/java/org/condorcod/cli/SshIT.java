@@ -173,6 +173,26 @@ class SshIT {
     assertThat(user.pool().claims()).isEmpty();
   }
 
+  @ParameterizedTest
+  @Versions
+  void joinsARunInItsWorkingFolder(Condor version) {
+    Exit exit =
+        new RemoteUser(version)
+            .run(
+                """
+            condor_cod request --quiet --id-file id
+            trap 'condor_cod release --id-file id >/dev/null' EXIT
+            echo uploaded >file
+            mkfifo output
+            condor_cod run --id-file id --upload file -- sh -c 'echo; until [ -e done ]; do sleep 0.1; done' >output &
+            read -r _ <output
+            condor_cod ssh --id-file id -- cat file
+            echo 'cat file; : >done' | condor_cod ssh --id-file id | tail -1
+            wait $!
+            """);
+    assertThat(exit.outOrFail()).isEqualTo("uploaded\nuploaded\n");
+  }
+
   @Test
   void copesWithClosedAndFullStreams() {
     Exit exit =

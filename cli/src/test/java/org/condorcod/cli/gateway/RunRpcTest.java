@@ -2,6 +2,7 @@ package org.condorcod.cli.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Timestamp;
@@ -186,6 +187,28 @@ class RunRpcTest {
   }
 
   @Test
+  void keepsModesAndTimesBothWays() throws Throwable {
+    var time = Timestamp.newBuilder().setSeconds(1_000_000_000).build();
+    Call call =
+        call()
+            .upload(
+                FileChunk.newBuilder().setPath("d").setFolder(true).setMode(0550).setModified(time))
+            .upload(FileChunk.newBuilder().setPath("d/private").setMode(0400).setModified(time))
+            .upload("d/private", "more", false)
+            .upload("plain", "", false)
+            .start(shell("stat -c '%a %Y' d d/private; stat -c %a plain").addDownloads("d"));
+    call.awaitEnd();
+
+    assertThat(call.joined(RunResponse::getStdout))
+        .isEqualTo("550 1000000000\n400 1000000000\n644\n");
+    assertThat(call.replies)
+        .filteredOn(RunResponse::hasDownload)
+        .map(RunResponse::getDownload)
+        .extracting(FileChunk::getPath, FileChunk::getMode, FileChunk::getModified)
+        .containsExactly(tuple("d", 0550, time), tuple("d/private", 0400, time));
+  }
+
+  @Test
   void refusesABadModeOrTime() {
     var file = FileChunk.newBuilder().setPath("f").build();
     for (FileChunk.Builder bad :
@@ -232,6 +255,15 @@ class RunRpcTest {
     other.stdin("on").requests.onCompleted();
     other.awaitEnd();
     assertThat(other.joined(RunResponse::getStdout)).endsWith("on");
+  }
+
+  @Test
+  void aSignalReachesTheProgramAlsoAfterItsInputHasEnded() throws Throwable {
+    String script = "trap 'exit 9' USR1; cat; echo ' ended'; sleep 600 >/dev/null 2>&1 & wait";
+    Call call = call().start(shell(script).setStdin(true)).stdin("input");
+    call.send(RunRequest.newBuilder().setEndOfStdin(true)).awaitOutput("input ended\n");
+    call.signal(Signal.SIGNAL_USR1).awaitEnd();
+    assertThat(call.status()).isEqualTo(9);
   }
 
   @Test
