@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import org.condorcod.testing.Pool;
 
@@ -19,6 +20,11 @@ final class Comparison {
     long[] run() throws Exception;
   }
 
+  /** Our turn, with this commit's command or an earlier one's. */
+  interface Work {
+    long[] run(SiteUser user) throws Exception;
+  }
+
   /** A turn's times, and the daemons' CPU time over all of it, in nanoseconds. */
   @SuppressWarnings("ArrayRecordComponent") // Results are never compared.
   private record Result(long[] times, long daemonsCpu) {}
@@ -26,6 +32,7 @@ final class Comparison {
   private record Round(Result ours, Result peers) {}
 
   private final List<Round> rounds = new ArrayList<>();
+  private final List<Result> earlierResults = new ArrayList<>();
   private final List<ProcessHandle> daemons;
 
   Comparison(Pool pool, String... daemons) {
@@ -45,6 +52,20 @@ final class Comparison {
     Result second = measure(weBegin ? peers : ours);
     afterEach.run();
     rounds.add(weBegin ? new Round(first, second) : new Round(second, first));
+  }
+
+  /** That many rounds, in which an earlier commit takes a turn too: first and last by turns. */
+  void rounds(int count, Work work, SiteUser user, Optional<SiteUser> earlier, Turn peers)
+      throws Exception {
+    for (int i = 0; i < count; i++) {
+      if (earlier.isPresent() && i % 2 == 1) {
+        earlierResults.add(measure(() -> work.run(earlier.get())));
+      }
+      round(() -> work.run(user), peers);
+      if (earlier.isPresent() && i % 2 == 0) {
+        earlierResults.add(measure(() -> work.run(earlier.get())));
+      }
+    }
   }
 
   /** Reports each turn's median operation. */
@@ -71,12 +92,27 @@ final class Comparison {
         quantile(ratios, 0.75),
         quantile(ratios, 0),
         quantile(ratios, 1));
+    if (!earlierResults.isEmpty()) {
+      printEarlier(time);
+    }
     ToDoubleFunction<Result> cpu = result -> (double) result.daemonsCpu / result.times.length;
     say(
         "  daemons' CPU  for us %.2f ms, for the peer %.2f ms; our time / that CPU %.2f",
         quantile(each(r -> cpu.applyAsDouble(r.ours)), 0.5) / 1e6,
         quantile(each(r -> cpu.applyAsDouble(r.peers)), 0.5) / 1e6,
         quantile(each(r -> time.applyAsDouble(r.ours) / cpu.applyAsDouble(r.ours)), 0.5));
+  }
+
+  private void printEarlier(ToDoubleFunction<Result> time) {
+    double[] times = earlierResults.stream().mapToDouble(time).toArray();
+    double[] ratios = new double[times.length];
+    Arrays.setAll(ratios, i -> times[i] / time.applyAsDouble(rounds.get(i).peers));
+    say(
+        "  earlier       %.2f ms; earlier / peer %.3f   (quartiles %.3f to %.3f)",
+        quantile(times, 0.5) / 1e6,
+        quantile(ratios, 0.5),
+        quantile(ratios, 0.25),
+        quantile(ratios, 0.75));
   }
 
   @FormatMethod

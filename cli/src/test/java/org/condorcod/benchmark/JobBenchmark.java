@@ -13,34 +13,36 @@ class JobBenchmark {
   private static final int SLOW_ROUNDS = 3;
 
   @Test
-  void commandsBesideARequest() throws Exception {
+  void runBesideARequest() throws Exception {
     try (Pool pool = Pool.start(Condor.V23, "production")) {
       var user = new SiteUser(pool);
-      Comparison.Turn request =
-          () -> {
-            long nanos = user.time("request", "--id-file", "other.id");
-            user.time("release", "--id-file", "other.id");
-            Files.delete(user.folder.resolve("other.id"));
-            return new long[] {nanos, nanos, nanos};
-          };
+      Comparison.Work run = each -> new long[] {each.time("run", "--", "true")};
+      run.run(user);
+      var comparison = new Comparison(pool, "STARTD", "SHARED_PORT");
+      comparison.rounds(ROUNDS, run, user, user.earlier(), () -> request(user));
+      comparison.print("run -- true, beside request", 0);
+    }
+  }
+
+  @Test
+  void jobControlBesideARequest() throws Exception {
+    try (Pool pool = Pool.start(Condor.V23, "production")) {
+      var user = new SiteUser(pool);
       Files.writeString(user.folder.resolve("job"), "Cmd = \"/bin/sleep\"\nArguments = \"3600\"\n");
       user.time("request", "--id-file", "id");
       user.time("activate", "--id-file", "id", "-jobad", "job");
       Comparison.Turn ours =
           () ->
               new long[] {
-                user.time("run", "--", "true"),
-                user.time("suspend", "--id-file", "id"),
-                user.time("resume", "--id-file", "id")
+                user.time("suspend", "--id-file", "id"), user.time("resume", "--id-file", "id")
               };
       ours.run();
       var comparison = new Comparison(pool, "STARTD", "SHARED_PORT");
       for (int i = 0; i < ROUNDS; i++) {
-        comparison.round(ours, request);
+        comparison.round(ours, () -> request(user));
       }
-      comparison.print("run -- true, beside request", 0);
-      comparison.print("suspend, beside request", 1);
-      comparison.print("resume, beside request", 2);
+      comparison.print("suspend, beside request", 0);
+      comparison.print("resume, beside request", 1);
     }
   }
 
@@ -78,6 +80,14 @@ class JobBenchmark {
       }
       comparison.print("run -- true, beside condor_run, which needs a shared folder");
     }
+  }
+
+  /** Gives its time twice, as the baseline of up to two operations. */
+  private static long[] request(SiteUser user) throws Exception {
+    long nanos = user.time("request", "--id-file", "other.id");
+    user.time("release", "--id-file", "other.id");
+    Files.delete(user.folder.resolve("other.id"));
+    return new long[] {nanos, nanos};
   }
 
   private static long[] copies(SiteUser user, String startd) throws Exception {

@@ -22,25 +22,26 @@ class TransferBenchmark {
       String size = Long.toString(GIGABYTE);
       Path big = user.folder.resolve("big");
       var comparison = new Comparison(pool, "STARTD", "SHARED_PORT");
-      for (int i = 0; i < ROUNDS; i++) {
-        comparison.round(
-            () -> {
-              long output = user.time(GIGABYTE, "run", "--", "head", "-c", size, "/dev/zero");
-              long download =
-                  user.time("run", "--download", "big", "--", "truncate", "-s", size, "big");
-              assertThat(big).hasSize(GIGABYTE);
-              Files.delete(big);
-              return new long[] {output, download};
-            },
-            () -> {
-              long ssh = user.time(GIGABYTE, "ssh", "--", "head", "-c", size, "/dev/zero");
-              String copy = "truncate -s " + size + " big; cat big";
-              long download = user.timeWriting(big, "ssh", "--", "sh", "-c", copy);
-              assertThat(big).hasSize(GIGABYTE);
-              Files.delete(big);
-              return new long[] {ssh, download};
-            });
-      }
+      comparison.rounds(
+          ROUNDS,
+          each -> {
+            long output = each.time(GIGABYTE, "run", "--", "head", "-c", size, "/dev/zero");
+            long download =
+                each.time("run", "--download", "big", "--", "truncate", "-s", size, "big");
+            assertThat(big).hasSize(GIGABYTE);
+            Files.delete(big);
+            return new long[] {output, download};
+          },
+          user,
+          user.earlier(),
+          () -> {
+            long ssh = user.time(GIGABYTE, "ssh", "--", "head", "-c", size, "/dev/zero");
+            String copy = "truncate -s " + size + " big; cat big";
+            long download = user.timeIn("\"$@\" >big", 0, "ssh", "--", "sh", "-c", copy);
+            assertThat(big).hasSize(GIGABYTE);
+            Files.delete(big);
+            return new long[] {ssh, download};
+          });
       comparison.print("1 GB of output, beside ssh", 0);
       comparison.print("A 1 GB download, beside ssh", 1);
     }
@@ -53,22 +54,21 @@ class TransferBenchmark {
       for (int megabytes : List.of(10, 100)) {
         byte[] bytes = new byte[megabytes * 1_000_000];
         new Random(1).nextBytes(bytes);
-        Path file = Files.write(user.folder.resolve("data"), bytes);
+        Files.write(user.folder.resolve("data"), bytes);
         int printed = (bytes.length + " data\n").length();
         var comparison = new Comparison(pool, "STARTD", "SHARED_PORT");
-        for (int i = 0; i < ROUNDS; i++) {
-          comparison.round(
-              () ->
-                  new long[] {
-                    user.time(printed, "run", "--upload", "data", "--", "wc", "-c", "data")
-                  },
-              () ->
-                  new long[] {
-                    user.timeReading(
-                        file, printed, "ssh", "--", "sh", "-c", "cat >data; wc -c data")
-                  });
-        }
-        comparison.print("A " + megabytes + " MB upload, beside ssh");
+        String send = "tar cf - data | \"$@\"";
+        String unpack = "tar xf - && wc -c data";
+        comparison.rounds(
+            ROUNDS,
+            each ->
+                new long[] {
+                  each.time(printed, "run", "--upload", "data", "--", "wc", "-c", "data")
+                },
+            user,
+            user.earlier(),
+            () -> new long[] {user.timeIn(send, printed, "ssh", "--", "sh", "-c", unpack)});
+        comparison.print("A " + megabytes + " MB upload, beside tar through ssh");
       }
     }
   }
