@@ -32,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 
 /**
- * Gives each of many runs one cut, stall or drip: in its request, its upload's and its input's
+ * Gives each of many runs one cut, stall or drip: in its request, the start of its sshd or of its
  * helper jobs, its output, its download or its release. It tries a seeded sample of the faults,
  * which {@code -Dcod.faults=N} makes N times as large.
  */
@@ -42,7 +42,7 @@ class BrokenRunIT {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
   private static final Duration LEASE = Duration.ofSeconds(30);
 
-  /** Enough that a helper job has to carry a part. */
+  /** More than the activation's ad carries. */
   private static final int UPLOAD_BYTES = 700_000;
 
   private final String marker = "600." + System.nanoTime();
@@ -51,12 +51,15 @@ class BrokenRunIT {
   private @TempDir Path here;
 
   @ParameterizedTest
-  @Versions
-  void aProgramThatHasStartedLosesNoByte(Condor version) throws IOException {
+  @Versions({"V23, false", "V25, true"})
+  void aProgramThatHasStartedLosesNoByte(Condor version, boolean sshd) throws IOException {
     Random seeded = new Random(version.name().hashCode());
     seeded.nextBytes(data);
     Files.write(here.resolve("data"), Arrays.copyOf(data, UPLOAD_BYTES));
-    try (Pool pool = Pool.start(version, "production");
+    try (Pool pool =
+            sshd
+                ? Pool.start(version, "production")
+                : Pool.start(version, "production", "no-sshd");
         var rehearsal = new Relay(pool.startd())) {
       run(pool, rehearsal, null);
       var trials = new OverlappingTrials();

@@ -30,8 +30,8 @@ class BrokenTransfersIT {
   private @TempDir Path here;
 
   @ParameterizedTest
-  @Versions
-  void inputOutputAndDownloadsArriveWhole(Condor version) throws IOException {
+  @Versions({"V23, true", "V25, false"})
+  void inputOutputAndDownloadsArriveWhole(Condor version, boolean sshd) throws IOException {
     byte[] input = new byte[3_000_000];
     new Random(1).nextBytes(input);
     var out = new ByteArrayOutputStream();
@@ -41,7 +41,8 @@ class BrokenTransfersIT {
             .downloading("copy")
             .downloadingInto(here)
             .relayingTo(out, out);
-    Pool pool = Pool.shared(version, "production");
+    Pool pool =
+        sshd ? Pool.shared(version, "production") : Pool.shared(version, "production", "no-sshd");
     CodClient.Builder user =
         CodClient.builder().environment(pool.environment()).tokenFile(pool.token("coduser2"));
     try (var relay = new Relay(pool.startd());

@@ -1,7 +1,10 @@
 package org.condorcod.stress;
 
+import java.io.BufferedInputStream;
 import java.io.DataInputStream;
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -24,7 +27,8 @@ import org.condorcod.id.DaemonAddress;
 import org.condorcod.stress.NetworkFault.Way;
 
 /**
- * Stands on loopback in front of a startd's shared port, and carries frames until one goes wrong.
+ * Stands on loopback in front of a startd's shared port, and carries frames until one goes wrong. A
+ * connection that turns to SSH has no frames from then on, and meets the faults of {@link #ssh}.
  */
 final class Relay implements AutoCloseable {
   static final int HEADER_BYTES = 5;
@@ -37,7 +41,9 @@ final class Relay implements AutoCloseable {
   private final CompletableFuture<Void> struck = new CompletableFuture<>();
   private final CountDownLatch delayOver = new CountDownLatch(1);
   private final Map<Way, Integer> frames = new ConcurrentHashMap<>();
+  private final SshSessions ssh = new SshSessions(() -> struck.complete(null));
   private volatile NetworkFault fault;
+  private volatile boolean silent;
   private volatile boolean bytewise;
   private volatile int oneCutIn;
   private volatile int lastConnection = Integer.MAX_VALUE;
@@ -87,6 +93,15 @@ final class Relay implements AutoCloseable {
     lastConnection = count;
   }
 
+  /** From now on nothing gets through, not even a hang-up, as when a cable is pulled. */
+  void fallSilent() {
+    silent = true;
+  }
+
+  SshSessions ssh() {
+    return ssh;
+  }
+
   int connections() {
     return connections.get();
   }
@@ -116,6 +131,9 @@ final class Relay implements AutoCloseable {
           sockets.forEach(Relay::quietly);
           onDeath.run();
           return;
+        }
+        if (silent) {
+          continue;
         }
         var link =
             new Link(client, tracked(new Socket(InetAddress.getLoopbackAddress(), startd.port())));
@@ -154,6 +172,7 @@ final class Relay implements AutoCloseable {
     private final AtomicInteger framesBeforeCut = new AtomicInteger(-1);
     private volatile boolean opened;
     private volatile boolean stalled;
+    private SshSessions.Session session;
 
     Link(Socket client, Socket daemon) {
       this.client = client;
@@ -169,13 +188,54 @@ final class Relay implements AutoCloseable {
       Socket from = way == Way.TO_STARTD ? client : daemon;
       Socket to = way == Way.TO_STARTD ? daemon : client;
       try {
-        var in = new DataInputStream(from.getInputStream());
-        while (!stalled) {
-          pass(readFrame(in), way, to.getOutputStream());
+        var in = new DataInputStream(new BufferedInputStream(from.getInputStream()));
+        while (carries()) {
+          if (nextByte(in) == SshSessions.FIRST_BYTE) {
+            carrySsh(in, way, to.getOutputStream());
+          } else if (!silent) {
+            pass(readFrame(in), way, to.getOutputStream());
+          }
         }
       } catch (IOException | InterruptedException ended) {
-        if (!stalled) {
+        if (carries()) {
           passOnTheEnd(to);
+        }
+      }
+    }
+
+    private boolean carries() {
+      return !stalled && !silent;
+    }
+
+    private static int nextByte(InputStream in) throws IOException {
+      in.mark(1);
+      int next = in.read();
+      in.reset();
+      return next;
+    }
+
+    private synchronized SshSessions.Session session() {
+      if (session == null) {
+        session = ssh.open();
+      }
+      return session;
+    }
+
+    private void carrySsh(InputStream in, Way way, OutputStream out)
+        throws IOException, InterruptedException {
+      byte[] bytes = new byte[65_536];
+      for (int count = in.read(bytes); carries(); count = in.read(bytes)) {
+        if (count < 0) {
+          throw new EOFException();
+        }
+        NetworkFault.Kind end = session().pass(bytes, count, way, out);
+        if (end != null) {
+          stalled = true;
+          daemon.close();
+          if (end == NetworkFault.Kind.CUT) {
+            client.close();
+          }
+          return;
         }
       }
     }
