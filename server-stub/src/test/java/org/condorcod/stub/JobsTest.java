@@ -13,6 +13,7 @@ import org.condorcod.Job;
 import org.condorcod.classad.Expr;
 import org.condorcod.internal.dispatch.Connection;
 import org.condorcod.testing.Await;
+import org.condorcod.testing.Needs;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +34,7 @@ class JobsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"Graceful", "Fast"})
+  @Needs("pgrep")
   void suspendsResumesAndEndsProcessesWhereverTheyWent(String how) {
     String id = start(sleeper.script(SCATTERED), 4);
     for (int cycle = 0; cycle < 2; cycle++) {
@@ -128,6 +130,7 @@ class JobsTest {
   }
 
   @Test
+  @Needs("pgrep")
   void leavesNoProcessWhenRestartedOrClosed() {
     start(sleeper.script(SCATTERED), 4);
     stub.restart();
@@ -138,6 +141,7 @@ class JobsTest {
   }
 
   @Test
+  @Needs("pgrep")
   void killsWhatEarlierJobsLeftBehindWhenClosed() {
     String id = start(sleeper.script("(env -i nap &); exec nap"), 2);
     stub.claims().get(0).processes().forEach(ProcessHandle::destroyForcibly);
@@ -148,6 +152,7 @@ class JobsTest {
   }
 
   @Test
+  @Needs("pgrep")
   void leavesNoProcessOrFolderWhenKilled(@TempDir Path temporary) throws IOException {
     String java = ProcessHandle.current().info().command().orElseThrow();
     ProcessBuilder builder =
