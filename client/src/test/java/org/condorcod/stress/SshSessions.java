@@ -3,7 +3,9 @@ package org.condorcod.stress;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -48,7 +50,7 @@ final class SshSessions {
 
   final class Session {
     private final SshFault fault;
-    private final long[] carried = new long[Way.values().length];
+    private final Map<Way, Long> carried = new ConcurrentHashMap<>();
 
     private Session(SshFault fault) {
       this.fault = fault;
@@ -57,8 +59,7 @@ final class SshSessions {
     /** Carries the bytes, up to a cut or a stall. Returns that, or null if all went through. */
     NetworkFault.Kind pass(byte[] bytes, int count, Way way, OutputStream out)
         throws IOException, InterruptedException {
-      long before = carried[way.ordinal()];
-      carried[way.ordinal()] += count;
+      long before = carried.merge(way, (long) count, Long::sum) - count;
       if (before < UNDER_WAY_BYTES && before + count >= UNDER_WAY_BYTES) {
         delays.forEach(CountDownLatch::countDown);
       }
