@@ -138,7 +138,6 @@ public final class Program {
    * closed.
    */
   public Program withInput(InputStream input) {
-
     return with(new Streams(Optional.of(input), output(), errors()));
   }
 

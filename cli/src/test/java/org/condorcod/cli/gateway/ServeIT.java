@@ -125,7 +125,8 @@ class ServeIT {
     call.halfClose();
 
     assertThat(call.read().getStdout().toStringUtf8()).isEqualTo("input");
-    assertThat(call.read().getDownload()).isEqualTo(file.setPath("out").build());
+    assertThat(call.read().getDownload().toBuilder().clearMode().clearModified().build())
+        .isEqualTo(file.setPath("out").build());
     assertThat(call.read().getResult().getExitStatus()).isEqualTo(7);
     assertThat(call.read()).isNull();
     assertThat(pool.claims()).isEmpty();

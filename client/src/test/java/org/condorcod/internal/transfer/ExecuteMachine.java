@@ -59,7 +59,7 @@ final class ExecuteMachine {
       Trees.sh(work, "chown -hR 65534:65534 .");
       command.addAll(List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"));
     }
-    String script = Script.BOOTSTRAP + "; PATH=" + bin + "; " + code;
+    String script = Script.BOOTSTRAP + "; shift; PATH=" + bin + "; " + code;
     command.addAll(List.of("env", "-i", "PATH=/usr/bin:/bin", "LC_ALL=C", "" + bin.resolve("sh")));
     command.addAll(List.of("-c", script, "sh", Script.text("packing.sh")));
     command.addAll(List.of(arguments));
