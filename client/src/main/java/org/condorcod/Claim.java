@@ -70,9 +70,13 @@ public final class Claim implements AutoCloseable {
    *
    * <p>If this handle knows the claim's {@link #lease()}, the lease starts again now, and the job
    * is ended when it runs out. Startds from 8.9.12 on cannot end a COD job, so there a small shell
-   * process beside the job does it. That leaves out keyword jobs, and it counts only the renewals
-   * that this library makes, from any process. If the handle knows no lease, such a startd keeps
-   * the job and its claim until the job ends.
+   * process beside the job does it. That leaves out keyword jobs. Any client's renewal keeps the
+   * job if it can read the startd's log, as by default; otherwise only this library's do, from any
+   * process. If the handle knows no lease, such a startd keeps the job and its claim until the job
+   * ends.
+   *
+   * @throws CodException with {@code JOB_NOT_STARTED} if starting the job would kill another on its
+   *     slot
    */
   public ClassAd activate(Job job) {
     return handle.activate(job);
@@ -111,7 +115,7 @@ public final class Claim implements AutoCloseable {
 
   /** Starts the lease again from now, for the claim and for its job. */
   public ClassAd renew() {
-    return handle.commands().renew();
+    return handle.renew();
   }
 
   /** Ends the job gracefully, and keeps the claim. */
@@ -198,7 +202,9 @@ public final class Claim implements AutoCloseable {
    * Renews the lease on the client's shared threads, at once and then after each third of its
    * length, until this handle is released or detached, the claim is gone or the client is closed.
    *
-   * @param length the lease that the claim was requested with, which startds do not publish
+   * @param length the lease that the claim was requested with, which startds do not publish. It
+   *     becomes the handle's {@link #lease()} if that is unknown, and renewal follows any later
+   *     change of it
    */
   public Claim keepAlive(Duration length, LeaseListener listener) {
     handle.keepAlive(ClaimRequest.checkedLease(length), listener);

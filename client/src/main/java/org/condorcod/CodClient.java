@@ -19,10 +19,10 @@ import org.condorcod.internal.config.Config;
 import org.condorcod.internal.control.JobControl;
 import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.internal.doctor.Doctor;
+import org.condorcod.internal.doctor.PoolDoctor;
 import org.condorcod.internal.helper.HelperClaims;
 import org.condorcod.internal.helper.HelperJobs;
-import org.condorcod.internal.lease.ExecutorTimers;
-import org.condorcod.internal.lease.LeaseRenewer;
+import org.condorcod.internal.lease.Renewals;
 import org.condorcod.internal.pool.ClaimLister;
 import org.condorcod.internal.pool.ClaimRequester;
 import org.condorcod.internal.run.ProgramRunner;
@@ -48,7 +48,7 @@ import org.jspecify.annotations.Nullable;
 public final class CodClient implements AutoCloseable {
   private final Config config;
   private final Connector connector;
-  private final LeaseRenewer leases;
+  private final Renewals leases;
   private final StartdDirectory startds;
   private final ClaimRequester requester;
   private final Claims claims;
@@ -58,13 +58,13 @@ public final class CodClient implements AutoCloseable {
   private CodClient(Config config, Connector connector, CallSettings settings) {
     this.config = config;
     this.connector = connector;
-    this.leases = new LeaseRenewer(new ExecutorTimers());
+    this.leases = new Renewals();
     this.startds = new StartdDirectory(config, connector);
     this.requester = new ClaimRequester(startds);
     var helpers =
         new HelperJobs(new HelperClaims(startds, requester), new StarterAddresses(config));
     this.claims = new Claims(startds, requester, new JobControl(helpers), leases);
-    this.runner = new ProgramRunner(claims, helpers, leases);
+    this.runner = new ProgramRunner(claims, helpers, leases.atStartds());
     this.settings = settings;
   }
 
@@ -242,9 +242,9 @@ public final class CodClient implements AutoCloseable {
 
   /**
    * Goes through configuration, route, authentication, identity, authorization and the known faults
-   * of the startd that a request for this target would go to, and says what to change. It stops at
-   * the first step with a problem. It requests a claim with a short lease and releases it, and runs
-   * no job.
+   * and settings of the startd that a request for this target would go to, and says what to change.
+   * It stops at the first step with a problem. It requests a claim with a short lease and releases
+   * it, and runs no job.
    *
    * @throws CodException only if the thread is interrupted or the client closed
    */
@@ -259,6 +259,23 @@ public final class CodClient implements AutoCloseable {
    */
   public List<Finding> diagnoseWithJob(Target target) {
     return doctor(target).examine(true);
+  }
+
+  /**
+   * Does {@link #diagnose} for each machine that the pool's collector lists, in parallel, each
+   * within a timeout of its own. A machine that cannot be reached has that as its problem.
+   *
+   * @param pool {@link Target#pool()}, perhaps {@link Target#inPool in another pool}
+   * @return the findings for each machine, in the order of their names
+   * @throws CodException if the collector cannot be asked, or lists no machine
+   */
+  public Map<String, List<Finding>> diagnoseEveryMachine(Target pool) {
+    return new PoolDoctor(startds, this::diagnose).examineAll(pool, settings.deadline());
+  }
+
+  /** As {@link #diagnoseEveryMachine}, with {@link #diagnoseWithJob} for each machine. */
+  public Map<String, List<Finding>> diagnoseEveryMachineWithJob(Target pool) {
+    return new PoolDoctor(startds, this::diagnoseWithJob).examineAll(pool, settings.deadline());
   }
 
   /** The configured pool's collectors, as {@link Target#inPool} takes them. Empty if none. */

@@ -25,7 +25,7 @@ public record Finding(Step step, Level level, String found, Optional<String> adv
     IDENTITY,
     /** Whether that user may make and see COD claims. */
     AUTHORIZATION,
-    /** What that version of the startd is known to get wrong. */
+    /** What that version of the startd is known to get wrong, and what its settings mean. */
     KNOWN_FAULTS,
     /** Running a brief job. Only {@link CodClient#diagnoseWithJob} takes this step. */
     JOB

@@ -2,7 +2,7 @@ package org.condorcod;
 
 import java.io.InputStream;
 import java.io.OutputStream;
-import org.condorcod.internal.run.SshdStreams;
+import org.condorcod.internal.helper.SshdStreams;
 
 /**
  * A connection to an sshd that runs inside a job, for an SSH client to speak through. The keys are

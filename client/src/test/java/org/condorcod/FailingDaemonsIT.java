@@ -52,7 +52,9 @@ class FailingDaemonsIT {
       try (pool) {
         run = start(cod, anySlot(pool).withLease(Duration.ofSeconds(8)), "sleep " + nap);
       }
-      assertUnknown(await(run));
+      Outcome outcome = await(run);
+      assertThat(outcome.exitStatus()).isEmpty();
+      assertThat(outcome.failure().orElseThrow()).hasMessageContaining("lease has run out");
     }
   }
 

@@ -9,6 +9,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.Deadline;
+import org.condorcod.internal.startd.CaCommand;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Processes;
@@ -65,5 +67,11 @@ final class Fixtures {
     return Processes.withMarker("sleep " + nap).stream()
         .filter(process -> process.info().command().orElse("").endsWith("/sleep"))
         .toList();
+  }
+
+  /** Sends the bare command, as htcondor.Claim does. */
+  static void sendPlain(Claim claim, CaCommand command) {
+    Deadline deadline = Deadline.after(PATIENCE);
+    claim.handle().locator().startd(deadline).call(command.on(claim.id()), deadline);
   }
 }

@@ -148,7 +148,7 @@ class RunAtASiteIT {
     try (CodClient cod = as("coduser2", pool).token(token).build()) {
       CodException failure = cod.run(anySlot(pool), program("true")).failure().orElseThrow();
       assertThat(failure.reason()).isEqualTo(Reason.JOB_NOT_STARTED);
-      assertThat(failure).hasMessageContaining("no account 'ghost'");
+      assertThat(failure).hasMessageContaining("account 'ghost'");
     }
     assertThat(pool.claims()).isEmpty();
   }

@@ -65,4 +65,28 @@ class DoctorCommandTest {
     assertThat(exit.status()).isEqualTo(1);
     assertThat(exit.out()).startsWith("PROBLEM  configuration: ").contains("missing");
   }
+
+  @Test
+  void everyMachineGetsOneLineOrOneObject() {
+    try (var stub =
+        StubStartd.builder().sharedPort().setting("USE_PID_NAMESPACES", "true").start()) {
+      TestCli cli = new TestCli(folder).on(stub);
+      assertThat(cli.run("doctor", "-pool", stub.collector()).err()).contains("--every-machine");
+      assertThat(
+              cli.run("doctor", "--every-machine", "-pool", stub.collector()).outOrFail().lines())
+          .singleElement()
+          .asString()
+          .startsWith("WARNING  ")
+          .endsWith("PID namespace of its own.");
+
+      JsonNode machines =
+          TestCli.json(cli.run("doctor", "--every-machine", "-pool", stub.collector(), "--json"))
+              .get("machines");
+      assertThat(machines).hasSize(1);
+      assertThat(machines.get(0).get("ok").asBoolean()).isTrue();
+      assertThat(machines.get(0).get("findings").toString()).contains("USE_PID_NAMESPACES = false");
+      assertThat(cli.run("doctor", "--every-machine", "-name", "a").err())
+          .contains("--every-machine", "-name");
+    }
+  }
 }

@@ -11,6 +11,7 @@ import org.condorcod.testing.Site;
 import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 
 /** A user with a token, on a desktop, and a pool of several machines that are busy. */
@@ -64,6 +65,25 @@ class SiteIT {
     assertThat(site.on(host, "ls /var/lib/condor/execute").lines())
         .as("the folders of the same starters")
         .containsAll(starters.lines().toList());
+  }
+
+  @Test
+  void doctorChecksEveryMachineAndNamesOneThatIsCutOff() {
+    site.link("e3", false);
+    Exit exit = Exit.of(site.desk("alice", "condor_cod doctor --every-machine -timeout 10"));
+    site.link("e3", true);
+
+    assertThat(exit.status()).isEqualTo(1);
+    assertThat(exit.out().lines().map(line -> line.replaceFirst(":.*", "")))
+        .containsExactly(
+            "WARNING  e1.pool.test",
+            "WARNING  e2.pool.test",
+            "PROBLEM  e3.pool.test",
+            "WARNING  e4.pool.test");
+    assertThat(exit.out().lines())
+        .last()
+        .asString()
+        .contains("GPUs are hidden", "closes the machine");
   }
 
   /** Returns a line for each running batch job, which changes with every second that it runs. */

@@ -9,5 +9,11 @@ public enum Detail {
   /** With {@code AUTHENTICATION_FAILED}: a token was given, and the daemon is too old for any. */
   DAEMON_PREDATES_TOKENS,
   /** With {@code TIMEOUT}: the program was ended because it reached its time limit. */
-  TIME_LIMIT
+  TIME_LIMIT,
+  /**
+   * With {@code JOB_NOT_STARTED}: on that startd, starting the job would kill another on its slot.
+   */
+  WOULD_KILL_A_JOB,
+  /** With {@code OUTCOME_UNKNOWN}: the job was killed because memory ran out. */
+  OUT_OF_MEMORY
 }

@@ -77,11 +77,14 @@ class BrokenAuthenticationIT {
       var trials = new OverlappingTrials();
       List<NetworkFault> all = NetworkFault.everywhere(rehearsal, CUT, STALL, DRIP);
       for (NetworkFault fault : NetworkFault.someOfEachFrame(all, FAULTS_OF_A_FRAME, seeded)) {
-        var relay = new Relay(pool.startd());
         String name = method + ", " + fault;
-        assertThat(trials.start(name, relay, () -> renew(claim.id(), method, relay, fault)))
-            .as("whether the fault fired: " + name)
-            .isTrue();
+        // On a loaded machine a call can reach its timeout before it reaches the frame.
+        boolean fired = false;
+        for (int attempt = 0; attempt < 3 && !fired; attempt++) {
+          var relay = new Relay(pool.startd());
+          fired = trials.start(name, relay, () -> renew(claim.id(), method, relay, fault));
+        }
+        assertThat(fired).as("whether the fault fired: " + name).isTrue();
       }
       trials.assertAllPass();
     }

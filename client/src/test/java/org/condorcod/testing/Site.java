@@ -41,6 +41,11 @@ public final class Site implements AutoCloseable {
     Exit.of(call("batch", Integer.toString(count), requirements)).outOrFail();
   }
 
+  /** Plugs a machine's cable in, or pulls it. */
+  public void link(String host, boolean up) {
+    Exit.of(call("link", host, up ? "up" : "down")).outOrFail();
+  }
+
   private ProcessBuilder call(String verb, String... arguments) {
     PoolLogs.inUse(harness.dir());
     return harness.call(verb, arguments);

@@ -1,5 +1,10 @@
 package org.condorcod.testing;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 
 /**
@@ -34,6 +39,16 @@ public final class VirtualMachine implements AutoCloseable {
   /** Runs a script in the machine, as that user or root. Returns stdout, or fails the test. */
   public String runAs(String user, String script) {
     return Exit.of(harness.command(user, "sh", "-e", "-c", script)).outOrFail();
+  }
+
+  /** Ends every job, and restarts HTCondor with these lines added to its stock configuration. */
+  public void configure(String lines) {
+    try {
+      Path file = Files.writeString(harness.dir().resolve("added"), lines + "\n");
+      Exit.of(harness.call("configure", file.toString()), Duration.ofMinutes(15)).outOrFail();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Switches the machine off and drops its disk. */

@@ -24,6 +24,7 @@ import org.condorcod.Outcome;
 import org.condorcod.Spread;
 import org.condorcod.Target;
 import org.condorcod.Vacate;
+import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
@@ -72,6 +73,32 @@ class ManyClaimsTest {
             stub.requests().stream()
                 .filter(sent -> sent.command().equals("CA_RENEW_LEASE_FOR_CLAIM"))
                 .anyMatch(sent -> sent.ad().string("ClaimId").get().equals(other.id().reveal())));
+  }
+
+  @Test
+  void keepAliveFollowsAJobAdsShorterLease() {
+    Claim claim = cod.request(request.withLease(Duration.ofHours(1))).keepAlive((id, cause) -> {});
+    claim.activate(sleeper.job().toBuilder().set("JobLeaseDuration", Expr.of(3)).build());
+    Await.until(
+        "renewals for longer than that lease",
+        () ->
+            stub.requests().stream()
+                    .filter(sent -> sent.command().equals("CA_RENEW_LEASE_FOR_CLAIM"))
+                    .count()
+                > 7);
+    assertThat(claim.info().orElseThrow().hasJob()).isTrue();
+  }
+
+  @Test
+  void aRenewalThatTellsAWatchdogTakesFewCommands() {
+    stub.inject(Defect.LOSES_JOBS);
+    Claim claim = cod.request(request.withLease(Duration.ofHours(1)));
+    claim.activate(sleeper.job());
+    int before = stub.requests().size();
+    cod.claim(claim.id()).renew();
+    assertThat(stub.requests().subList(before, stub.requests().size()))
+        .hasSizeLessThanOrEqualTo(6)
+        .anyMatch(sent -> sent.command().equals("CA_ACTIVATE_CLAIM"));
   }
 
   @Test

@@ -81,8 +81,9 @@ final class BulkRequest {
   private void claimOne(ClaimRequest wanted) {
     for (Located startd = next(); startd != null; startd = next()) {
       try {
-        Deadline turn = hasOtherThan(startd) ? deadline.half() : deadline;
-        granted(toHandle.apply(requester.requestFrom(startd, wanted, turn)));
+        boolean hasOther = hasOtherThan(startd);
+        Deadline turn = hasOther ? deadline.half() : deadline;
+        granted(toHandle.apply(requester.requestFrom(startd, wanted, hasOther, turn)));
         return;
       } catch (CodException e) {
         if (!failedAt(startd, e)) {

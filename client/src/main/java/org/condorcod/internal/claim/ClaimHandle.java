@@ -19,7 +19,7 @@ import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Interrupts;
 import org.condorcod.internal.control.JobControl;
 import org.condorcod.internal.helper.HelperSite;
-import org.condorcod.internal.lease.LeaseRenewer;
+import org.condorcod.internal.lease.Renewals;
 import org.condorcod.internal.startd.CallSettings;
 import org.condorcod.internal.startd.ClaimLocator;
 import org.condorcod.internal.startd.ClaimSnapshot;
@@ -35,24 +35,23 @@ public final class ClaimHandle implements AutoCloseable {
   private final ClaimLocator locator;
   private final @Nullable Grant grant;
   private final JobControl control;
-  private final LeaseRenewer leases;
+  private final KeepAlive keepAlive;
   private final CallSettings settings;
   private volatile @Nullable StarterClient starter;
   private volatile boolean held = true;
   private volatile boolean mayDisturbBatchJob;
   private volatile Optional<Duration> lease;
-  private volatile LeaseRenewer.@Nullable Lease renewal;
 
   ClaimHandle(
       ClaimLocator locator,
       @Nullable Grant grant,
       JobControl control,
-      LeaseRenewer leases,
+      Renewals renewals,
       CallSettings settings) {
     this.locator = locator;
     this.grant = grant;
     this.control = control;
-    this.leases = leases;
+    this.keepAlive = new KeepAlive(renewals, locator, this::commands);
     this.settings = settings;
     this.lease = grant == null ? Optional.empty() : grant.lease();
   }
@@ -79,7 +78,16 @@ public final class ClaimHandle implements AutoCloseable {
   }
 
   public void setLease(Duration length) {
+    boolean changed = !lease.equals(Optional.of(length));
     lease = Optional.of(length);
+    if (changed) {
+      keepAlive.follow(length);
+    }
+  }
+
+  /** Whether the startd is known to be counting the {@link #lease()} already. */
+  public boolean wasGrantedWithItsLease() {
+    return grant != null && grant.lease().equals(lease);
   }
 
   /** The claim as it is now, unless it is gone. */
@@ -99,7 +107,7 @@ public final class ClaimHandle implements AutoCloseable {
   public ClassAd activate(Job job) {
     Optional<Duration> before = lease;
     ClassAd reply = commands().activate(job, before);
-    lease = CodClaimCommands.leaseAfterActivating(job, before);
+    CodClaimCommands.leaseAfterActivating(job, before).ifPresent(this::setLease);
     if (job.ad().has("JobLeaseDuration") && (before.isEmpty() || !before.equals(lease))) {
       LOG.warn(
           "The job ad's JobLeaseDuration = "
@@ -128,13 +136,13 @@ public final class ClaimHandle implements AutoCloseable {
   }
 
   public ClassAd release(Vacate how) {
-    expectEnd(true);
+    keepAlive.expectEnd(true);
     try {
       ClassAd reply = commands().release(how);
       detach();
       return reply;
     } finally {
-      expectEnd(false);
+      keepAlive.expectEnd(false);
     }
   }
 
@@ -158,9 +166,18 @@ public final class ClaimHandle implements AutoCloseable {
     new StateWaiter(locator, settings).watch(listener);
   }
 
-  public synchronized void keepAlive(Duration length, LeaseListener listener) {
-    stopRenewing();
-    renewal = leases.keep(id(), length, deadline -> commands(deadline).renew(), listener);
+  /** Renews the lease, and tells the job's watchdog unless a program of this handle does. */
+  public ClassAd renew() {
+    return keepAlive.programRuns ? commands().renewClaim() : commands().renew();
+  }
+
+  public void keepAlive(Duration length, LeaseListener listener) {
+    lease = lease.or(() -> Optional.of(length));
+    keepAlive.start(length, listener);
+  }
+
+  public void setProgramRuns(boolean runs) {
+    keepAlive.programRuns = runs;
   }
 
   public void allowDisturbingBatchJob() {
@@ -169,7 +186,7 @@ public final class ClaimHandle implements AutoCloseable {
 
   public void detach() {
     held = false;
-    stopRenewing();
+    keepAlive.stop();
   }
 
   /** Releases the claim unless it is detached or gone, on an interrupted thread too. */
@@ -182,7 +199,7 @@ public final class ClaimHandle implements AutoCloseable {
     } catch (CodException e) {
       throw asLeftBehind(e);
     } finally {
-      stopRenewing();
+      keepAlive.stop();
     }
   }
 
@@ -203,20 +220,5 @@ public final class ClaimHandle implements AutoCloseable {
     Set<String> left = new LinkedHashSet<>(failure.claimsLeft());
     left.add(id().toString());
     return failure.withClaimsLeft(List.copyOf(left));
-  }
-
-  private void expectEnd(boolean expected) {
-    LeaseRenewer.Lease current = renewal;
-    if (current != null) {
-      current.expectEnd(expected);
-    }
-  }
-
-  public synchronized void stopRenewing() {
-    LeaseRenewer.Lease current = renewal;
-    if (current != null) {
-      current.stop();
-      renewal = null;
-    }
   }
 }

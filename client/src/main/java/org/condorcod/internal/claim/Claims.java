@@ -7,7 +7,7 @@ import org.condorcod.Spread;
 import org.condorcod.Target;
 import org.condorcod.id.ClaimId;
 import org.condorcod.internal.control.JobControl;
-import org.condorcod.internal.lease.LeaseRenewer;
+import org.condorcod.internal.lease.Renewals;
 import org.condorcod.internal.pool.ClaimRequester;
 import org.condorcod.internal.startd.CallSettings;
 import org.condorcod.internal.startd.ClaimLocator;
@@ -20,14 +20,14 @@ public final class Claims {
   private final StartdDirectory startds;
   private final ClaimRequester requester;
   private final JobControl control;
-  private final LeaseRenewer leases;
+  private final Renewals renewals;
 
   public Claims(
-      StartdDirectory startds, ClaimRequester requester, JobControl control, LeaseRenewer leases) {
+      StartdDirectory startds, ClaimRequester requester, JobControl control, Renewals renewals) {
     this.startds = startds;
     this.requester = requester;
     this.control = control;
-    this.leases = leases;
+    this.renewals = renewals;
   }
 
   public ClaimHandle request(ClaimRequest request, CallSettings settings) {
@@ -55,6 +55,6 @@ public final class Claims {
   }
 
   private ClaimHandle handle(ClaimLocator locator, @Nullable Grant grant, CallSettings settings) {
-    return new ClaimHandle(locator, grant, control, leases, settings);
+    return new ClaimHandle(locator, grant, control, renewals, settings);
   }
 }

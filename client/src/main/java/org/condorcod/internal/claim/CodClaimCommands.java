@@ -18,6 +18,7 @@ import org.condorcod.internal.control.JobControl;
 import org.condorcod.internal.control.JobControlCheck;
 import org.condorcod.internal.control.JobSignaller;
 import org.condorcod.internal.helper.HelperSite;
+import org.condorcod.internal.helper.Script;
 import org.condorcod.internal.startd.ActivationAd;
 import org.condorcod.internal.startd.CaCommand;
 import org.condorcod.internal.startd.CallSettings;
@@ -84,7 +85,7 @@ public final class CodClaimCommands {
   }
 
   /** Starts the startd's timer together with the watchdog's, also on a claim that had no lease. */
-  private void restartLease() {
+  public void restartLease() {
     try {
       renewClaim();
     } catch (CodException e) {
@@ -121,6 +122,13 @@ public final class CodClaimCommands {
   public ClassAd start(Job job, ClaimSnapshot before) {
     locator.markActivated();
     ClassAd.Builder ad = ActivationAd.adFor(job, startd().user(deadline), before.version());
+    if (!JobControlCheck.isEvident(before)) {
+      ad.set(Script.KEY, Script.keyOf(before.claim().id()));
+    }
+    return control.guard().ifSafe(site(before), deadline, () -> sendActivation(ad, before));
+  }
+
+  private ClassAd sendActivation(ClassAd.Builder ad, ClaimSnapshot before) {
     try {
       return call(CaCommand.CA_ACTIVATE_CLAIM.on(locator.id(), ad));
     } catch (CodException e) {
@@ -160,23 +168,39 @@ public final class CodClaimCommands {
     return change(CaCommand.CA_RESUME_CLAIM, seen, state -> state == ClaimState.RUNNING);
   }
 
-  /** Renews the lease at the startd, and at the job's watchdog if it has one. */
+  /** Renews the lease at the startd, and tells the job's watchdog if it has one. */
   public ClassAd renew() {
-    ClassAd reply = renewClaim();
     if (locator.needsNoWatchdog()) {
-      return reply;
+      return renewClaim();
     }
-    // Any process may have started a job since we last asked.
-    ClaimSnapshot seen = findAfterRenewal();
-    if (seen.claim().hasJob() && seen.label().equals(ClaimLabel.LEASE)) {
-      signaller(seen).renewWatchdog();
-      findAfterRenewal(); // The watchdog may have acted just before it was told.
+    // A watchdog that starts after this query needs no telling: it counts from its start.
+    ClaimSnapshot seen = findCod("renewed");
+    ClassAd reply = renewClaim();
+    try {
+      tellWatchdog(seen);
+    } catch (CodException e) {
+      if (e.reason() == Reason.CANCELLED) {
+        throw e;
+      }
+      LOG.warn(
+          "The lease was renewed, but the job's watchdog could not be told. It may end the job if it"
+              + " cannot read the startd's log. "
+              + e.getMessage().lines().findFirst().orElse(""));
     }
     return reply;
   }
 
-  private ClaimSnapshot findAfterRenewal() {
-    return locator.queryPatiently(deadline).orElseThrow(() -> locator.notFound(null, deadline));
+  /** Tells the job's watchdog, if there is one, that the lease has been renewed. */
+  public void tellWatchdog() {
+    if (!locator.needsNoWatchdog()) {
+      locator.queryPatiently(deadline).ifPresent(this::tellWatchdog);
+    }
+  }
+
+  private void tellWatchdog(ClaimSnapshot seen) {
+    if (seen.claim().hasJob() && seen.label().equals(ClaimLabel.LEASE)) {
+      signaller(seen).tellWatchdog();
+    }
   }
 
   /** Renews the lease at the startd alone. */

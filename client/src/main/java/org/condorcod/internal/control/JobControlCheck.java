@@ -9,7 +9,6 @@ import org.condorcod.internal.concurrent.BoundedCache;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.helper.HelperClaim;
 import org.condorcod.internal.helper.HelperClaims;
-import org.condorcod.internal.helper.HelperJobs;
 import org.condorcod.internal.helper.HelperSite;
 import org.condorcod.internal.startd.CaCommand;
 import org.condorcod.internal.startd.ClaimSnapshot;
@@ -17,7 +16,8 @@ import org.condorcod.internal.startd.CondorVersion;
 
 /**
  * Whether a startd passes commands on to a COD job. From 8.9.12 to 25.14 it does not: it forgets
- * the job's starter as soon as it has launched it (cod_mgr.cpp). A later version is probed.
+ * the job's starter as soon as it has launched it (cod_mgr.cpp). A later release of any series is
+ * probed.
  */
 public final class JobControlCheck {
   private static final int PROBES = 3;
@@ -35,9 +35,9 @@ public final class JobControlCheck {
    * Whether the startd controls its jobs, as far as a slot's ad tells; empty if it does not tell.
    */
   public static Optional<Boolean> advertisedSupport(ClassAd slot) {
-    CondorVersion version = CondorVersion.parse(slot.string("CondorVersion").orElse(""));
+    CondorVersion version = CondorVersion.of(slot);
     Optional<Boolean> stated = slot.bool(ClaimSnapshot.JOB_CONTROL_ATTRIBUTE);
-    if (stated.isPresent() || version.isBefore(25, 15, 0)) {
+    if (stated.isPresent() || version.predatesAnyFix()) {
       return Optional.of(stated.orElse(version.isBefore(8, 9, 12)));
     }
     return Optional.empty();
@@ -66,7 +66,7 @@ public final class JobControlCheck {
    * Suspends and resumes a job of our own. A faulty startd then calls its claim Idle, which is
    * harmless here: the job has no keyword and ends soon, and then the claim is released.
    */
-  private static boolean probe(HelperSite site, HelperClaim helper, Deadline deadline) {
+  private boolean probe(HelperSite site, HelperClaim helper, Deadline deadline) {
     double seconds = 0.25;
     for (int i = 0; i < PROBES; i++, seconds *= 4) {
       helper.start(Job.command("/bin/sh", "-c", "sleep " + seconds).build(), deadline);
@@ -76,7 +76,7 @@ public final class JobControlCheck {
         return supported.get();
       }
     }
-    throw site.cannotHelp(HelperJobs.NO_SHELL);
+    throw helpers.noAnswer(site, deadline);
   }
 
   /** Whether the startd got it right. Empty if the job ended too soon to tell. */

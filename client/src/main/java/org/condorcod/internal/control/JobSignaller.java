@@ -1,15 +1,16 @@
 package org.condorcod.internal.control;
 
 import java.time.Duration;
-import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.condorcod.ClaimState;
+import org.condorcod.Job;
 import org.condorcod.Vacate;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
-import org.condorcod.id.ClaimId;
 import org.condorcod.internal.concurrent.Deadline;
+import org.condorcod.internal.concurrent.Polling;
 import org.condorcod.internal.concurrent.Retry;
 import org.condorcod.internal.helper.HelperClaim;
 import org.condorcod.internal.helper.HelperClaims;
@@ -19,7 +20,7 @@ import org.condorcod.internal.helper.Script;
 import org.condorcod.internal.startd.CaCommand;
 import org.condorcod.internal.startd.ClaimLabel;
 import org.condorcod.internal.startd.ClaimLocator;
-import org.condorcod.internal.text.Log;
+import org.condorcod.internal.startd.LostReply;
 
 /**
  * One command on a job that its startd cannot control, carried out by a helper job.
@@ -31,11 +32,11 @@ import org.condorcod.internal.text.Log;
  */
 public record JobSignaller(
     HelperJobs helpers, HelperSite site, ClaimLocator locator, Deadline deadline) {
-  private static final Log LOG = Log.of(JobSignaller.class);
+
   private static final int SUSPEND_ATTEMPTS = 3;
 
   public void suspend() {
-    if (helpers.claims().needsFreeSlot(site, deadline)) {
+    if (helpers.claims().settings(site, deadline).startersKillEachOther()) {
       throw site.cannotHelp(
           "with CGROUP_ALL_DAEMONS, a helper on the job's slot would kill the job");
     }
@@ -57,71 +58,82 @@ public record JobSignaller(
   }
 
   public void resume() {
-    String inactive = "Cannot resume an inactive claim";
-    if (site.claim().state() == ClaimState.SUSPENDED) {
-      signal(inactive, this::startStandIn);
-    } else if (!signal(inactive, this::continueInPlace)) {
+    if (!signal("Cannot resume an inactive claim", this::letContinue)) {
       throw site.startd().failure(Reason.WRONG_STATE, "Claim is already running");
     }
   }
 
   /** Returns once the startd has seen the job end. */
   public void end(Vacate how) {
+    try {
+      endByHelper(how);
+    } catch (CodException e) {
+      if (e.reason() != Reason.JOB_CONTROL_FAILED
+          || site.obstacle().isPresent()
+          || !new SshEnding(helpers, site, deadline).end(grace(how))
+          || !Polling.until(LostReply.cutOff(deadline), () -> !hasJob())) {
+        throw e;
+      }
+    }
+    releaseStandIns();
+  }
+
+  private void endByHelper(Vacate how) {
     helpers
         .claims()
         .with(
             site,
             deadline,
             (helper, within) -> {
-              Duration grace =
-                  how == Vacate.FAST ? Duration.ZERO : site.settings().graceWithin(deadline);
-              Script script = script("end-job.sh", helper).with("grace", grace.toMillis() / 10);
+              Script script =
+                  script("end-job.sh", helper).with("grace", grace(how).toMillis() / 10);
               helper.run(script.job().build(), within);
               return true;
             });
     if (hasJob()) {
-      throw site.cannotHelp(HelperJobs.OUT_OF_REACH);
+      throw helpers.claims().outOfReach(site, deadline);
     }
-    releaseStandIns();
   }
 
-  /** Tells the job's watchdog that the lease has been renewed. */
-  public void renewWatchdog() {
+  private Duration grace(Vacate how) {
+    return how == Vacate.FAST ? Duration.ZERO : site.settings().graceWithin(deadline);
+  }
+
+  /** Starts a helper that tells the job's watchdog of a renewal, and does not wait for it. */
+  public void tellWatchdog() {
+    Job job =
+        HelperClaim.withShortLease(Script.named("renew-job.sh").with("key", key()).job()).build();
     helpers
         .claims()
         .with(
             site,
             deadline,
-            (helper, within) ->
-                helpers.ask(
-                    site,
-                    helper,
-                    folder -> script("renew-job.sh", helper).with("folder", folder).job(),
-                    within));
+            (helper, within) -> {
+              helper.start(job, within);
+              helper.leaveToJob(within);
+              return true;
+            });
   }
 
-  /** Its claim is left to go with it: its job ad shortens the lease, from the next renewal on. */
-  private boolean startStandIn(HelperClaim helper, Deadline within) {
-    String title = "condor_cod-stand-in:" + key() + ":";
-    helpers.ask(
-        site,
-        helper,
+  /**
+   * Returns whether that changed anything. The helper then stays as a stand-in, also if the startd
+   * showed the claim as Running: another process may be about to send the plain suspend.
+   */
+  private boolean letContinue(HelperClaim helper, Deadline within) {
+    Function<String, Job.Builder> job =
         folder ->
-            script("continue-job.sh", helper)
-                .titled(title)
-                .with("folder", folder)
-                .with("role", "stand-in")
-                .job()
-                .set(ClaimLabel.ATTRIBUTE, Expr.of(ClaimLabel.standInFor(site.id())))
-                .set("JobLeaseDuration", Expr.of(1)),
-        within);
-    helper.keep();
-    try {
-      helper.send(CaCommand.CA_RENEW_LEASE_FOR_CLAIM, within);
-    } catch (CodException e) {
-      LOG.debug(() -> "The stand-in keeps its first lease: " + e.getMessage());
+            HelperClaim.withShortLease(
+                script("continue-job.sh", helper)
+                    .with("folder", folder)
+                    .with("state", site.claim().state())
+                    .job()
+                    .set(ClaimLabel.ATTRIBUTE, Expr.of(ClaimLabel.standInFor(site.id()))));
+    boolean changed =
+        helpers.ask(site, helper, job, within) || site.claim().state() == ClaimState.SUSPENDED;
+    if (changed) {
+      helper.leaveToJob(within);
     }
-    return true;
+    return changed;
   }
 
   private boolean stop(HelperClaim helper, Deadline within) {
@@ -136,16 +148,6 @@ public record JobSignaller(
                 .with("folder", folder)
                 .with("state", state)
                 .job(),
-        within);
-  }
-
-  /** For a job that the startd shows as Running, which needs no stand-in. */
-  private boolean continueInPlace(HelperClaim helper, Deadline within) {
-    return helpers.ask(
-        site,
-        helper,
-        folder ->
-            script("continue-job.sh", helper).with("folder", folder).with("role", "helper").job(),
         within);
   }
 
@@ -188,16 +190,7 @@ public record JobSignaller(
    * Call it once they are ending. Each claim goes with its job, unless its lease is still running.
    */
   public void releaseStandIns() {
-    for (ClaimId standIn : site.claim().standIns()) {
-      try {
-        site.startd().call(CaCommand.CA_RELEASE_CLAIM.on(standIn, Vacate.FAST), deadline);
-      } catch (CodException e) {
-        if (e.reason() != Reason.CLAIM_NOT_FOUND) {
-          throw HelperClaims.afterHelperStarted(site, e)
-              .withClaimsLeft(List.of(standIn.toString()));
-        }
-      }
-    }
+    site.claim().standIns().forEach(id -> helpers.claims().releaseOnceIdle(site, id, deadline));
   }
 
   private boolean hasJob() {

@@ -1,6 +1,5 @@
 package org.condorcod.internal.control;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,23 +18,27 @@ import org.condorcod.internal.text.Log;
  * The process that runs beside a job, and kills it when its lease has run out or its dynamic slot
  * has gone. See {@code watchdog.sh}.
  *
- * @param lease empty if the watchdog is not to keep one
+ * @param expiry empty if the watchdog is not to keep a lease
  */
-public record Watchdog(ClaimSnapshot claim, Optional<Duration> lease) {
+public record Watchdog(ClaimSnapshot claim, Optional<Expiry> expiry) {
   private static final Log LOG = Log.of(Watchdog.class);
 
-  /** Starts the watchdog as an orphan, and then becomes the job, which keeps its process id. */
+  /**
+   * Starts the watchdog as an orphan, and then becomes the job, which keeps its process id. The
+   * kernel is to kill that job first when memory runs out.
+   */
   private static final String LAUNCHER =
-      "(cd /; /bin/sh -c \"$1\" condor_cod \"$2\" /dev/null main=$$ \"$5\" \"$6\" \"$7\""
+      "(cd /; /bin/sh -c \"$1\" condor_cod \"$2\" /dev/null main=$$"
+          + " \"$5\" \"$6\" \"$7\" \"$8\" \"$9\" \"${10}\" \"${11}\""
           + " $(PATH=/usr/bin:/bin; command -v setsid) /bin/sh -c \"$1\" \"condor_cod-watchdog:$4:\""
-          + " \"$3\" </dev/null >/dev/null 2>&1 &); shift 7; exec \"$@\"";
+          + " \"$3\" </dev/null >/dev/null 2>&1 &);"
+          + " echo 1000 2>/dev/null >/proc/self/oom_score_adj; shift 11; exec \"$@\"";
 
-  private static final long MOST_EXTRA_SECONDS = 30;
   private static final long JAVA_UNIVERSE = 10;
 
   /** Whether there is anything to watch. */
   public boolean isNeeded() {
-    return lease.isPresent() || watchesSlot();
+    return expiry.isPresent() || watchesSlot();
   }
 
   /** Gives {@code run-job.sh} what it needs to start this watchdog. */
@@ -48,7 +51,7 @@ public record Watchdog(ClaimSnapshot claim, Optional<Duration> lease) {
    * Labels the job, so that any process that renews the claim knows whether to tell the watchdog.
    */
   public Job.Builder label(Job.Builder job) {
-    if (lease.isPresent()) {
+    if (expiry.filter(Expiry::hearsRenewals).isPresent()) {
       job.set(ClaimLabel.ATTRIBUTE, Expr.of(ClaimLabel.LEASE));
     } else if (claim.label().equals(ClaimLabel.LEASE)) {
       job.set(ClaimLabel.ATTRIBUTE, Expr.of(""));
@@ -97,8 +100,12 @@ public record Watchdog(ClaimSnapshot claim, Optional<Duration> lease) {
     String startd = claim.slot().string("MyAddress").orElse(claim.claim().startd().toString());
     return Map.of(
         "claim", claim.claim().id().sequence(),
-        "lease", lease.map(Watchdog::secondsAllowed).orElse(0L),
-        "address", watchesSlot() ? startd : "-");
+        "birth", claim.claim().id().birthdate().getEpochSecond(),
+        "address", startd,
+        "dynamic", watchesSlot(),
+        "lease", expiry.map(Expiry::secondsAllowed).orElse(0L),
+        "log", expiry.flatMap(Expiry::log).orElse(""),
+        "hearsRenewals", expiry.map(Expiry::hearsRenewals).orElse(false));
   }
 
   private String key() {
@@ -107,10 +114,5 @@ public record Watchdog(ClaimSnapshot claim, Optional<Duration> lease) {
 
   private boolean watchesSlot() {
     return claim.isOnDynamicSlot() && !JobControlCheck.isEvident(claim);
-  }
-
-  /** A renewal reaches the watchdog some time after it reaches the startd. */
-  private static long secondsAllowed(Duration lease) {
-    return lease.toSeconds() + 1 + Math.min(MOST_EXTRA_SECONDS, lease.toSeconds() / 20);
   }
 }

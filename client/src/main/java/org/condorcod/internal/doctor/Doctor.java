@@ -25,6 +25,7 @@ import org.condorcod.internal.claim.ClaimHandle;
 import org.condorcod.internal.claim.Claims;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
+import org.condorcod.internal.control.JobControlCheck;
 import org.condorcod.internal.locate.Located;
 import org.condorcod.internal.pool.ClaimLister;
 import org.condorcod.internal.pool.ClaimRequester;
@@ -32,7 +33,10 @@ import org.condorcod.internal.run.ProgramRunner;
 import org.condorcod.internal.security.Peer;
 import org.condorcod.internal.startd.CallSettings;
 import org.condorcod.internal.startd.ClaimSnapshot;
+import org.condorcod.internal.startd.Grant;
+import org.condorcod.internal.startd.StartdClient;
 import org.condorcod.internal.startd.StartdDirectory;
+import org.condorcod.internal.startd.StartdSettings;
 import org.condorcod.internal.text.UserNames;
 import org.condorcod.internal.wire.Command;
 import org.condorcod.internal.wire.Routes;
@@ -79,15 +83,21 @@ public final class Doctor {
       Located where = locate();
       checkIdentity(authenticate(where.address()));
       step = AUTHORIZATION;
-      ClassAd slot = tryClaim(where);
-      List<ClaimSnapshot> listed =
-          ClaimLister.claimsOf(startds.client(where.address()), where, deadline);
+      Grant trial = tryClaim(where);
+      ClassAd slot = trial.toAd();
+      StartdClient startd = startds.client(where.address());
+      List<ClaimSnapshot> listed = ClaimLister.claimsOf(startd, where, deadline);
+      step = Finding.Step.KNOWN_FAULTS;
       findings.addAll(new KnownFaults(slot, listed, settings.signalJobs()).findings());
+      StartdSettings site = startds.settings(startd, trial.id(), slot, deadline);
+      findings.addAll(new SiteSettings(site, slot).findings());
       if (withJob) {
         step = Finding.Step.JOB;
         try (ClaimHandle claim =
-            claims.granted(requester.requestFrom(where, request, settings.deadline()), settings)) {
-          new JobTrial(runner, claim, findings).run();
+            claims.granted(
+                requester.requestFrom(where, request, false, settings.deadline()), settings)) {
+          boolean hasWatchdog = !JobControlCheck.advertisedSupport(slot).orElse(false);
+          new JobTrial(runner, claim, findings).run(hasWatchdog, site.log());
         }
       }
     } catch (CodException e) {
@@ -124,7 +134,10 @@ public final class Doctor {
   /** The startd that a request would go to. */
   private Located locate() {
     List<Located> found = requester.candidates(request, 1, deadline);
-    String among = found.size() == 1 ? "" : ", the first of " + found.size() + " startds";
+    String among =
+        found.size() == 1
+            ? ""
+            : ", the first of " + found.size() + " startds. Only this one is checked";
     findings.add(ok(ROUTE, "Found " + found.get(0).address() + among + "."));
     return found.get(0);
   }
@@ -206,15 +219,12 @@ public final class Doctor {
     }
   }
 
-  /** VALID_COD_USERS is checked by a request alone. Returns the slot's ad. */
-  private ClassAd tryClaim(Located where) {
-    ClassAd slot;
-    try (ClaimHandle claim =
-        claims.granted(requester.requestFrom(where, request, deadline), settings)) {
-      slot = claim.grant().orElseThrow();
-    }
-    String name = slot.string("Name").orElse("a slot");
+  /** VALID_COD_USERS is checked by a request alone. */
+  private Grant tryClaim(Located where) {
+    Grant grant = requester.requestFrom(where, request, false, deadline);
+    claims.granted(grant, settings).close();
+    String name = grant.toAd().string("Name").orElse("a slot");
     findings.add(ok(AUTHORIZATION, "Requested a claim on " + name + ", and released it."));
-    return slot;
+    return grant;
   }
 }

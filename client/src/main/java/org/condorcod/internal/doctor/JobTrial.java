@@ -10,6 +10,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.condorcod.Finding;
 import org.condorcod.Program;
 import org.condorcod.error.CodException;
@@ -23,23 +24,31 @@ import org.condorcod.internal.run.RunningCopy;
 /** Runs a brief job, to see its account, whether its output comes back, and whether it obeys. */
 record JobTrial(ProgramRunner runner, ClaimHandle claim, List<Finding> findings) {
   /** It ends by itself, in case nothing can end it. */
-  private static final List<String> COMMAND = List.of("/bin/sh", "-c", "id -un; exec sleep 20");
+  private static final String SCRIPT =
+      "echo \"$(id -un) $(test -r \"$0\" && echo +)\"; exec sleep 20";
 
   private static final Duration TIME_FOR_OUTPUT = Duration.ofSeconds(10);
 
-  void run() {
+  /**
+   * @param hasWatchdog whether leases there depend on a watchdog, and so on the startd's log
+   */
+  void run(boolean hasWatchdog, Optional<String> log) {
     var output = new ByteArrayOutputStream();
     RunningCopy job =
         runner.start(
             claim,
-            Program.of(COMMAND)
+            Program.of("/bin/sh", "-c", SCRIPT, log.orElse(""))
                 .inScratchFolder()
                 .relayingTo(output, OutputStream.nullOutputStream()));
     try {
       if (job.isObserved()) {
         Polling.until(Deadline.after(TIME_FOR_OUTPUT), () -> output.toString(UTF_8).contains("\n"));
       }
-      reportOutput(output.toString(UTF_8).strip(), claim.starter().isPresent());
+      String line = output.toString(UTF_8).strip();
+      reportOutput(line.replaceFirst(" \\+$", ""), claim.starter().isPresent());
+      if (hasWatchdog && !line.isEmpty()) {
+        reportLog(line.endsWith(" +"), log);
+      }
       trySignals();
     } finally {
       RunningCopy.stopAll(List.of(job));
@@ -60,6 +69,19 @@ record JobTrial(ProgramRunner runner, ClaimHandle claim, List<Finding> findings)
         throughStarter
             ? ok(JOB, "Its output came back through its starter, with no shared folder.")
             : warning(JOB, "Its output came back, but only through a shared folder.", advice));
+  }
+
+  private void reportLog(boolean readable, Optional<String> log) {
+    findings.add(
+        readable
+            ? ok(JOB, "It can read the startd's log, so any client's renewal keeps a job alive.")
+            : warning(
+                JOB,
+                "It cannot read the startd's log. So only this client's renewals keep a job with a lease alive:"
+                    + " one that only htcondor.Claim or release 1.0.0 renews is killed.",
+                "Renew with this client, or have the administrator let jobs read "
+                    + log.orElse("a file that STARTD_LOG names")
+                    + "."));
   }
 
   private void trySignals() {

@@ -18,7 +18,7 @@ import org.condorcod.internal.text.CommonAdvice;
 /** What a startd gets wrong, judged by the ad of one of its slots and by the claims that it has. */
 record KnownFaults(ClassAd slot, List<ClaimSnapshot> claims, boolean signalJobs) {
   List<Finding> findings() {
-    CondorVersion version = CondorVersion.parse(slot.string("CondorVersion").orElse(""));
+    CondorVersion version = CondorVersion.of(slot);
     String name =
         version.major() == Integer.MAX_VALUE
             ? "This startd"
@@ -41,10 +41,10 @@ record KnownFaults(ClassAd slot, List<ClaimSnapshot> claims, boolean signalJobs)
       findings.add(
           warning(
               KNOWN_FAULTS,
-              "The claim went to a partitionable slot. No batch job is suspended for a COD job there,"
-                  + " so they share the machine.",
-              "To suspend one batch job, request its dynamic slot by name. That claim and its job end"
-                  + " when the slot goes."));
+              "A COD job on the partitionable slot closes the machine to new batch jobs. No batch job is suspended"
+                  + " for it: those that run there share the machine with it.",
+              "Release such a claim soon, or suspend its job. To suspend one batch job instead, request its dynamic slot by"
+                  + " name; that claim and its job end when the slot goes."));
     }
     List<String> falselyIdle =
         claims.stream()

@@ -51,9 +51,11 @@ final class Remedies {
           "See what `condor_status -af Name MyAddress` lists, and make one of those the target."
               + " If it is in another pool, set COLLECTOR_HOST or name that pool.";
       case JOB_NOT_STARTED ->
-          "Have the machine's administrator make a local account '"
-              + UserNames.withoutDomain(user)
-              + "', or authenticate as a user who has one. A COD job runs under no other account.";
+          failure.detail().equals(Optional.of(Detail.WOULD_KILL_A_JOB))
+              ? "On the startd's machine, set `STARTD.CGROUP_ALL_DAEMONS = false` and restart it. Until then, jobs run only on free slots."
+              : "Read StarterLog.cod there. If it finds no user, have the administrator make a local account '"
+                  + UserNames.withoutDomain(user)
+                  + "', or authenticate as a user who has one. A COD job runs under no other account.";
       case UNREACHABLE, TIMEOUT ->
           "Check that HTCondor runs there and that the firewall lets this machine in. A startd"
               + " behind a NAT needs CCB_ADDRESS; on its own network, set PRIVATE_NETWORK_NAME here.";

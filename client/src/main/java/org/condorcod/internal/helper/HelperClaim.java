@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.condorcod.Job;
 import org.condorcod.Vacate;
 import org.condorcod.classad.ClassAd;
+import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
@@ -101,9 +102,22 @@ public final class HelperClaim {
     ending = true;
   }
 
-  /** Leaves the claim to its job. Once its lease has run out, it goes when the job ends. */
-  public void keep() {
+  /** Lets {@link #leaveToJob} shorten the lease of the claim that runs this job. */
+  public static Job.Builder withShortLease(Job.Builder job) {
+    return job.set("JobLeaseDuration", Expr.of(1));
+  }
+
+  /**
+   * Has the claim go when its job ends, as one does whose lease has run out. A job's own lease
+   * counts from the next renewal.
+   */
+  public void leaveToJob(Deadline deadline) {
     kept = true;
+    try {
+      send(CaCommand.CA_RENEW_LEASE_FOR_CLAIM, deadline);
+    } catch (CodException e) {
+      LOG.debug(() -> "The helper job keeps its first lease: " + e.getMessage());
+    }
   }
 
   /** Whether the claim is gone or kept. The release is safe to repeat, so it is tried again. */

@@ -6,59 +6,88 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
-import org.condorcod.classad.ClassAd;
+import org.condorcod.Vacate;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
-import org.condorcod.internal.concurrent.BoundedCache;
+import org.condorcod.id.ClaimId;
 import org.condorcod.internal.concurrent.Deadline;
+import org.condorcod.internal.concurrent.Polling;
 import org.condorcod.internal.locate.SlotQuery;
 import org.condorcod.internal.pool.ClaimRequester;
+import org.condorcod.internal.startd.CaCommand;
 import org.condorcod.internal.startd.ClaimLocator;
 import org.condorcod.internal.startd.Grant;
 import org.condorcod.internal.startd.LostReply;
+import org.condorcod.internal.startd.SlotUse;
 import org.condorcod.internal.startd.StartdDirectory;
+import org.condorcod.internal.startd.StartdSettings;
 
 /** Takes second claims where they do no harm, and gives them back. Thread-safe. */
 public final class HelperClaims {
   /** What a failed or interrupted call spends on the release, before the lease has to do it. */
   private static final Duration LAST_EFFORT = Duration.ofSeconds(2);
 
-  /** Parsed only when it is needed, as every command loads this class. */
-  private static final String FREE_SLOT =
-      "TARGET.State =!= \"Claimed\" && TARGET.State =!= \"Preempting\""
-          + " && (TARGET.NumCODClaims =?= undefined || TARGET.NumCODClaims == 0)";
+  /** A stand-in looks at its job ten times a second. */
+  private static final Duration TIME_TO_END = Duration.ofSeconds(5);
+
+  private static final String NO_FREE_SLOT =
+      "with CGROUP_ALL_DAEMONS it needs a free slot, and there is none";
 
   private final StartdDirectory startds;
   private final ClaimRequester requester;
-  private final BoundedCache<Boolean> cgroupPerSlot = new BoundedCache<>();
 
   public HelperClaims(StartdDirectory startds, ClaimRequester requester) {
     this.startds = startds;
     this.requester = requester;
   }
 
-  /**
-   * Whether a new starter kills the other starters of its slot. With {@code CGROUP_ALL_DAEMONS} it
-   * does, since they all get one cgroup, which is emptied first (Starter.cpp).
-   */
-  public boolean needsFreeSlot(HelperSite site, Deadline deadline) {
-    Boolean known = cgroupPerSlot.get(site.claim().startdRun());
-    if (known == null) {
-      known =
-          !site.claim().version().isBefore(23, 10, 0)
-              && !site.startd()
-                  .setting("CGROUP_ALL_DAEMONS", deadline)
-                  .orElse("false")
-                  .matches("(?i)false|f|0");
-      cgroupPerSlot.put(site.claim().startdRun(), known);
-    }
-    return known;
+  public StartdSettings settings(HelperSite site, Deadline deadline) {
+    return startds.settings(site.startd(), site.id(), site.claim().slot(), deadline);
   }
 
-  /** Whether a helper job can be had whenever one is needed. */
+  /** Whether a helper job can be had whenever one is needed, and can reach another job. */
   public boolean areDependable(HelperSite site, Deadline deadline) {
-    return site.obstacle().isEmpty() && !needsFreeSlot(site, deadline);
+    StartdSettings settings = settings(site, deadline);
+    return site.obstacle().isEmpty()
+        && !settings.startersKillEachOther()
+        && !settings.hasThickVolumes();
+  }
+
+  /** The failure of a helper job that has left the job as it was. */
+  public CodException outOfReach(HelperSite site, Deadline deadline) {
+    return site.cannotHelp(
+        settings(site, deadline)
+            .separationOfJobs()
+            .orElse(
+                "it did not reach the job's processes. They may be hidden from other jobs, or belong to another account"));
+  }
+
+  /** The failure of a helper job that ended before it could answer. */
+  public CodException noAnswer(HelperSite site, Deadline deadline) {
+    return site.cannotHelp(
+        settings(site, deadline)
+            .lackOfRoom()
+            .orElse(
+                "it ended with no answer. It needs /bin/sh, and room on the execute disk, which may be full;"
+                    + " StarterLog.cod there tells more"));
+  }
+
+  /**
+   * Releases a claim that was left to its job, once that has ended. If the job goes on, so does the
+   * claim: they go together.
+   */
+  public void releaseOnceIdle(HelperSite site, ClaimId id, Deadline deadline) {
+    ClaimLocator locator = ClaimLocator.at(startds, site.startd().address(), id);
+    try {
+      if (Polling.until(deadline.half().atMost(TIME_TO_END), () -> !locator.hasJob(deadline))) {
+        site.startd().call(CaCommand.CA_RELEASE_CLAIM.on(id, Vacate.FAST), deadline);
+      }
+    } catch (CodException e) {
+      if (e.reason() != Reason.CLAIM_NOT_FOUND) {
+        throw afterHelperStarted(site, e).withClaimsLeft(List.of(id.toString()));
+      }
+    }
   }
 
   /** As {@link #with(HelperSite, int, Deadline, BiFunction)}, with one claim. */
@@ -127,37 +156,35 @@ public final class HelperClaims {
     if (site.obstacle().isPresent()) {
       throw site.cannotHelp(site.obstacle().get());
     }
-    boolean elsewhere = needsFreeSlot(site, deadline);
-    Expr slot = Expr.of(site.claim().claim().slot());
-    Expr wanted = Expr.parse("TARGET.Name " + (elsewhere ? "!= " : "== ") + slot);
-    if (site.claim().isOnDynamicSlot() && !elsewhere && !slotExists(site, deadline)) {
+    boolean needsFreeSlot = settings(site, deadline).startersKillEachOther();
+    Expr wanted = SlotUse.named(site.claim().claim().slot());
+    if (needsFreeSlot) {
+      wanted =
+          SlotUse.freeSlots(site.startd(), Expr.of(true), deadline).stream()
+              .findFirst()
+              .orElseThrow(() -> site.cannotHelp(NO_FREE_SLOT));
+    } else if (site.claim().isOnDynamicSlot() && !slotExists(site, deadline)) {
       wanted = Expr.parse("TARGET.PartitionableSlot =?= true");
     }
     Grant grant;
     try {
-      Expr requirements = elsewhere ? wanted.and(Expr.parse(FREE_SLOT)) : wanted;
-      grant = requester.send(site.startd(), requirements, Optional.of(HelperClaim.LEASE), deadline);
+      grant = requester.send(site.startd(), wanted, Optional.of(HelperClaim.LEASE), deadline);
     } catch (CodException e) {
       if (e.daemonMessage().isEmpty()) {
         throw e.withNote("That was a second claim, for a helper job. The job is as it was.");
       }
-      throw site.cannotHelp(
-          elsewhere
-              ? "with CGROUP_ALL_DAEMONS it needs a free slot, and there is none"
-              : "the startd refused a second claim: " + e.daemonMessage().get());
+      throw site.cannotHelp("the startd refused a second claim: " + e.daemonMessage().get());
     }
-    ClassAd granted = grant.toAd();
     ClaimLocator locator = ClaimLocator.at(startds, grant.startd(), grant.id());
-    String name = granted.string("Name").orElse("");
+    String name = grant.toAd().string("Name").orElse("");
     claims.add(new HelperClaim(site.startd(), locator, name, site.claim().version()));
-    // The startd matches requests against an ad that may be out of date.
-    if (elsewhere && granted.integer("NumCODClaims").orElse(1) > 1) {
-      throw site.cannotHelp("with CGROUP_ALL_DAEMONS it needs a free slot, and there is none");
+    if (needsFreeSlot && grant.isShared()) {
+      throw site.cannotHelp(NO_FREE_SLOT);
     }
   }
 
   private static boolean slotExists(HelperSite site, Deadline deadline) {
-    Expr named = Expr.parse("Name == " + Expr.of(site.claim().claim().slot()));
+    Expr named = SlotUse.named(site.claim().claim().slot());
     return !site.startd().slots(SlotQuery.of(named, "Name"), deadline).isEmpty();
   }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.condorcod.Job;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
@@ -24,14 +25,6 @@ import org.condorcod.internal.text.Log;
  * need not know whether that goes through a starter or by claim states. Thread-safe.
  */
 public final class HelperJobs {
-  /** Why a helper job may fail to reach a job. */
-  public static final String OUT_OF_REACH =
-      "the job's processes are hidden from other jobs (by hidepid, a PID namespace or a container),"
-          + " or belong to another account";
-
-  /** Why a helper job may end with no answer. */
-  public static final String NO_SHELL = "/bin/sh does not run there as a job; see its StarterLog";
-
   private static final Log LOG = Log.of(HelperJobs.class);
 
   private static final String SEEN_FLAG = "seen-0/flag";
@@ -74,11 +67,11 @@ public final class HelperJobs {
     String folder = Script.newFolder();
     Optional<Announcement> said = startAndListen(site, helper, folder, script, deadline);
     if (said.isPresent()) {
-      return isYes(site, said.get().word());
+      return isYes(site, said.get().word(), deadline);
     }
     long bits = new StateBits(claims, site, folder, deadline).read("answer", 2);
     helper.expectEnd();
-    return isYes(site, bits == 1 ? "yes" : bits == 2 ? "no" : "failed");
+    return isYes(site, bits == 1 ? "yes" : bits == 2 ? "no" : "failed", deadline);
   }
 
   /**
@@ -125,10 +118,15 @@ public final class HelperJobs {
                 .equalsIgnoreCase("false"));
   }
 
+  /** The addresses that the starter of the site's job can have, the newest starters' first. */
+  public Stream<DaemonAddress> possibleStarters(HelperSite site, Deadline deadline) {
+    return addresses.recent(site.startd(), site.claim(), deadline);
+  }
+
   /** The starter of the site's job, whoever started that. A helper job finds it. */
   public StarterClient starterOf(HelperSite site, Deadline deadline) {
     StartdClient startd = site.startd();
-    String log = startd.setting("STARTER_LOG", deadline).orElse("") + ".cod";
+    String log = claims.settings(site, deadline).starterLog();
     Optional<DaemonAddress> address =
         claims.with(site, deadline, (helper, within) -> askForStarter(site, helper, log, within));
     return new StarterClient(
@@ -152,6 +150,7 @@ public final class HelperJobs {
                 .with("folder", name)
                 .with("own", helper.id().sequence())
                 .with("claim", site.id().sequence())
+                .with("key", Script.keyOf(site.id()))
                 .with("log", log)
                 .job()
                 .userLog(".cod-own-log");
@@ -192,7 +191,7 @@ public final class HelperJobs {
       dismiss(helper, found, deadline);
       return Optional.of(found.announcement());
     } else if (!helper.hasJob(deadline)) {
-      throw site.cannotHelp(NO_SHELL);
+      throw claims.noAnswer(site, deadline);
     }
     return Optional.empty();
   }
@@ -254,9 +253,9 @@ public final class HelperJobs {
     return finder.isRefusedAt(site.claim());
   }
 
-  private static boolean isYes(HelperSite site, String word) {
+  private boolean isYes(HelperSite site, String word, Deadline deadline) {
     if (!word.equals("yes") && !word.equals("no")) {
-      throw site.cannotHelp(OUT_OF_REACH);
+      throw claims.outOfReach(site, deadline);
     }
     return word.equals("yes");
   }

@@ -31,6 +31,9 @@ public final class Script {
   /** The attribute for the bytes that a job is to deliver or unpack. */
   public static final String DATA = "CondorCodData";
 
+  /** The attribute by which a helper finds a job whose starter it cannot see. */
+  public static final String KEY = "CondorCodKey";
+
   private static final String INCLUDE = ". ./";
   private static final Map<String, String> TEXTS = new ConcurrentHashMap<>();
 

@@ -26,7 +26,7 @@ record StateBits(HelperClaims helpers, HelperSite site, String folder, Deadline 
   long read(String field, int width) {
     long number = helpers.with(site, width + 1, deadline, (all, by) -> read(field, all, by));
     if (number == (1L << width) - 1) {
-      throw site.cannotHelp(HelperJobs.OUT_OF_REACH);
+      throw helpers.outOfReach(site, deadline);
     }
     return number;
   }

@@ -64,6 +64,13 @@ public final class LeaseRenewer {
     return lease;
   }
 
+  /** As {@link #keep}, for work that is tried again however long it has failed. */
+  public synchronized Lease keepTrying(ClaimId id, Duration length, Consumer<Deadline> work) {
+    Lease lease = keep(id, length, work, (claim, cause) -> {});
+    lease.canExpire = false;
+    return lease;
+  }
+
   public void close() {
     synchronized (this) {
       closed = true;
@@ -125,6 +132,7 @@ public final class LeaseRenewer {
     private boolean stopped;
     private boolean failing;
     private volatile boolean endExpected;
+    private volatile boolean canExpire = true;
 
     private Lease(
         ClaimId id,
@@ -155,8 +163,10 @@ public final class LeaseRenewer {
       }
     }
 
-    private boolean isActive() {
-      return !stopped && !closed;
+    public boolean isActive() {
+      synchronized (LeaseRenewer.this) {
+        return !stopped && !closed;
+      }
     }
 
     /** Returns whether the startd answered. */
@@ -166,6 +176,10 @@ public final class LeaseRenewer {
         renewal.accept(Deadline.after(length.dividedBy(2)).atMost(LONGEST_ATTEMPT));
       } catch (CodException e) {
         return failed(e);
+      } catch (RuntimeException | Error e) {
+        // Or this startd's queue would wait for ever for the renewal to finish.
+        return failed(
+            new CodException(Reason.OUTCOME_UNKNOWN, "The renewal met an unexpected " + e, e));
       }
       boolean recovered;
       synchronized (LeaseRenewer.this) {
@@ -214,6 +228,9 @@ public final class LeaseRenewer {
     }
 
     private void expire() {
+      if (!canExpire) {
+        return;
+      }
       end(
           new CodException(
               Reason.TIMEOUT,

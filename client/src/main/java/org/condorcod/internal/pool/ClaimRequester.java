@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import org.condorcod.ClaimInfo;
 import org.condorcod.ClaimRequest;
+import org.condorcod.Vacate;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
@@ -13,11 +14,13 @@ import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.internal.concurrent.BoundedCache;
 import org.condorcod.internal.concurrent.Deadline;
+import org.condorcod.internal.concurrent.Interrupts;
 import org.condorcod.internal.locate.Located;
 import org.condorcod.internal.startd.CaCommand;
 import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.Grant;
 import org.condorcod.internal.startd.LostReply;
+import org.condorcod.internal.startd.SlotUse;
 import org.condorcod.internal.startd.StartdClient;
 import org.condorcod.internal.startd.StartdDirectory;
 import org.condorcod.internal.text.UserNames;
@@ -47,7 +50,7 @@ public final class ClaimRequester {
       boolean last = i == candidates.size() - 1;
       try {
         // A silent startd must leave time for the next.
-        return requestFrom(candidates.get(i), request, last ? deadline : deadline.half());
+        return requestFrom(candidates.get(i), request, !last, last ? deadline : deadline.half());
       } catch (CodException e) {
         if (last || !mayTryElsewhere(e, deadline)) {
           throw e;
@@ -64,21 +67,73 @@ public final class ClaimRequester {
   }
 
   /**
-   * A claim on that startd, on a dynamic slot only if no other slot matches: a dynamic slot goes
-   * when its batch job ends, and takes its COD claims with it.
+   * A claim on that startd. Where a job would kill the others on its slot, it is on a free slot if
+   * one matches.
+   *
+   * @param hasAlternative whether to fail if none does, so that another startd can be asked
    */
-  public Grant requestFrom(Located where, ClaimRequest request, Deadline deadline) {
+  public Grant requestFrom(
+      Located where, ClaimRequest request, boolean hasAlternative, Deadline deadline) {
     Expr wanted = SlotRanking.constraintOf(request);
     Expr requirements = where.isAnySlot() ? wanted : wanted.and(where.slots());
     StartdClient startd = startds.client(where.address());
+    Grant grant = preferringLastingSlots(startd, requirements, request.lease(), deadline);
+    if (!endangersOthers(startd, grant, deadline)) {
+      return grant;
+    }
+    giveBack(startd, grant, deadline);
+    for (Expr slot : SlotUse.freeSlots(startd, requirements, deadline)) {
+      grant = send(startd, slot, request.lease(), deadline);
+      if (!endangersOthers(startd, grant, deadline)) {
+        return grant;
+      }
+      giveBack(startd, grant, deadline);
+    }
+    if (hasAlternative) {
+      throw startd.failure(
+          Reason.NO_MATCHING_SLOT,
+          "No matching slot is free, and with CGROUP_ALL_DAEMONS a job needs one to itself.");
+    }
+    return preferringLastingSlots(startd, requirements, request.lease(), deadline);
+  }
+
+  /** A dynamic slot goes when its batch job ends, and takes its COD claims with it. */
+  private Grant preferringLastingSlots(
+      StartdClient startd, Expr requirements, Optional<Duration> lease, Deadline deadline) {
     try {
-      return send(startd, requirements.and(Expr.parse(NOT_DYNAMIC)), request.lease(), deadline);
+      return send(startd, requirements.and(Expr.parse(NOT_DYNAMIC)), lease, deadline);
     } catch (CodException e) {
       // Requirements that are just within a limit have no room for our clause.
       if (e.reason() != Reason.NO_MATCHING_SLOT && e.reason() != Reason.LIMIT_EXCEEDED) {
         throw e;
       }
-      return send(startd, requirements, request.lease(), deadline);
+      return send(startd, requirements, lease, deadline);
+    }
+  }
+
+  private boolean endangersOthers(StartdClient startd, Grant grant, Deadline deadline) {
+    try {
+      return grant.isShared()
+          && startds
+              .settings(startd, grant.id(), grant.toAd(), deadline.half())
+              .startersKillEachOther();
+    } catch (CodException e) {
+      return false; // The claim must reach its caller, and an activation checks again.
+    }
+  }
+
+  private static void giveBack(StartdClient startd, Grant grant, Deadline deadline) {
+    try {
+      Interrupts.deferring(
+          interrupted ->
+              startd.call(CaCommand.CA_RELEASE_CLAIM.on(grant.id(), Vacate.FAST), deadline));
+    } catch (CodException e) {
+      String id = grant.id().toString();
+      throw new CodException(
+              Reason.OUTCOME_UNKNOWN,
+              "Cannot give back " + id + ", whose slot is in use: " + e.getMessage(),
+              e)
+          .withClaimsLeft(List.of(id));
     }
   }
 

@@ -21,4 +21,7 @@ interface JobClaim {
 
   /** Has the startd or a helper job end the job, if there still is one. */
   void endJob(Vacate how);
+
+  /** The failure of a job that has gone with no status, with its cause if that can be learned. */
+  CodException killed();
 }

@@ -12,6 +12,8 @@ import org.condorcod.error.Reason;
 import org.condorcod.internal.helper.HelperJobs;
 import org.condorcod.internal.helper.HelperSite;
 import org.condorcod.internal.helper.Script;
+import org.condorcod.internal.helper.SshSession;
+import org.condorcod.internal.helper.SshdStreams;
 import org.condorcod.internal.starter.StarterClient;
 import org.condorcod.internal.text.Log;
 import org.jspecify.annotations.Nullable;

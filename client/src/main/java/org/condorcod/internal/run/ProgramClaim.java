@@ -10,12 +10,12 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.claim.ClaimHandle;
 import org.condorcod.internal.concurrent.Deadline;
-import org.condorcod.internal.helper.HelperClaims;
+import org.condorcod.internal.helper.HelperJobs;
 import org.condorcod.internal.helper.HelperSite;
 import org.condorcod.internal.lease.LeaseRenewer;
 import org.condorcod.internal.startd.CallSettings;
 import org.condorcod.internal.startd.ClaimSnapshot;
-import org.condorcod.internal.starter.StarterClient;
+import org.condorcod.internal.starter.StarterFinder;
 import org.jspecify.annotations.Nullable;
 
 /** A claim while a program runs on it. It keeps the claim renewed, from its making to its end. */
@@ -25,7 +25,10 @@ final class ProgramClaim implements JobClaim {
   final HelperSite site;
   final ProgramLease renewal;
   private final ClaimHandle claim;
+  private final HelperJobs helpers;
   private final boolean thenRelease;
+  private String starterPid = "";
+  private boolean activated;
   private Deadline nextSlotCheck = Deadline.after(SLOT_CHECK_INTERVAL);
   private @Nullable ClaimSnapshot withJob;
 
@@ -33,15 +36,15 @@ final class ProgramClaim implements JobClaim {
   ProgramClaim(
       ClaimHandle claim,
       boolean thenRelease,
-      HelperClaims helpers,
+      HelperJobs helpers,
       LeaseRenewer renewer,
       RunThreads threads) {
     this.claim = claim;
+    this.helpers = helpers;
     this.thenRelease = thenRelease;
     Deadline deadline = claim.settings().deadline();
     site = claim.site(claim.commands(deadline).findForActivation(), deadline);
-    boolean dependable = helpers.areDependable(site, deadline);
-    renewal = new ProgramLease(site, claim.lease(), claim::commands, dependable, threads);
+    renewal = new ProgramLease(site, claim.lease(), claim::commands, helpers.claims(), threads);
     renewal.start(renewer);
   }
 
@@ -52,16 +55,34 @@ final class ProgramClaim implements JobClaim {
   void activate(Job.Builder job, Deadline deadline) {
     claim.lease().ifPresent(length -> job.set("JobLeaseDuration", Expr.of(length.toSeconds())));
     claim.commands(deadline).start(job.build(), site.claim());
+    activated = true;
+    claim.setProgramRuns(true);
+    if (claim.lease().isPresent() && !claim.wasGrantedWithItsLease()) {
+      claim.commands(deadline).restartLease();
+    }
+  }
+
+  /** Whether the claim has been given a job of this program. */
+  boolean wasActivated() {
+    return activated;
   }
 
   /** Spares the claim's holder the search for the starter, if it wants an sshd. */
-  void foundStarter(StarterClient starter) {
-    claim.setStarter(starter);
+  void foundStarter(StarterFinder.Found found) {
+    claim.setStarter(found.starter());
+    starterPid = found.announcement().detail();
   }
 
-  /** The account that the startd would run a job under. */
-  String account() {
-    return claim.locator().find(settings().deadline()).claim().owner();
+  /** The failure of a job whose starter ended without running it. */
+  CodException notStarted() {
+    Deadline deadline = settings().deadline();
+    String account = claim.locator().find(deadline).claim().owner();
+    return new StarterFailures(helpers, site, deadline).notStarted(account);
+  }
+
+  @Override
+  public CodException killed() {
+    return new StarterFailures(helpers, site, settings().deadline()).killed(starterPid);
   }
 
   @Override
@@ -109,7 +130,10 @@ final class ProgramClaim implements JobClaim {
   /** Ends what the program did with the claim. */
   void stopUsing() {
     renewal.close();
-    claim.setStarter(null);
+    if (activated) {
+      claim.setStarter(null);
+      claim.setProgramRuns(false);
+    }
   }
 
   /** Leaves the claim idle or released, as was asked, with no stand-in of a resumed job. */

@@ -36,7 +36,7 @@ final class ProgramLauncher {
   private final HelperSite site;
   private final RunPlan plan;
   private final int index;
-  private boolean activated;
+
   private @Nullable ProgramIo io;
 
   ProgramLauncher(
@@ -89,7 +89,7 @@ final class ProgramLauncher {
     StarterFinder.Found found =
         helpers.startAndFind(site, folder, () -> activate(job), claim::hasJob).orElse(null);
     if (found != null && found.announcement().way() != Announcement.Way.NONE) {
-      claim.foundStarter(found.starter());
+      claim.foundStarter(found);
       var sender = new JobSender(found.starter(), folder, helpers, site);
       return Optional.of(new StarterChannel(found.starter(), found.announcement(), sender));
     } else if (found != null) {
@@ -97,12 +97,7 @@ final class ProgramLauncher {
     } else if (claim.hasJob()) {
       claim.endJob(Vacate.FAST);
     } else {
-      throw new CodException(
-          Reason.JOB_NOT_STARTED,
-          "The job could not start: its starter ended without running it. Most likely the execute"
-              + " machine has no account '"
-              + claim.account()
-              + "', or runs no jobs under it, as for root; its StarterLog.cod tells.");
+      throw claim.notStarted();
     }
     return Optional.empty();
   }
@@ -159,7 +154,6 @@ final class ProgramLauncher {
 
   private void activate(Job.Builder job) {
     claim.activate(job, site.settings().deadline());
-    activated = true;
   }
 
   /** Ends our wrapper, but never a job that somebody else has started on the claim. */
@@ -168,7 +162,7 @@ final class ProgramLauncher {
     try (ProgramIo connected = io) {
       if (connected != null) {
         Polling.until(Deadline.never(), new JobEnding(claim, connected, System::nanoTime)::step);
-      } else if (activated && claim.hasJob()) {
+      } else if (claim.wasActivated() && claim.hasJob()) {
         claim.endJob(Vacate.FAST);
       }
     } catch (CodException e) {

@@ -8,8 +8,10 @@ import org.condorcod.error.CodException;
 import org.condorcod.id.ClaimId;
 import org.condorcod.internal.claim.CodClaimCommands;
 import org.condorcod.internal.concurrent.Deadline;
+import org.condorcod.internal.control.Expiry;
 import org.condorcod.internal.control.JobControlCheck;
 import org.condorcod.internal.control.Watchdog;
+import org.condorcod.internal.helper.HelperClaims;
 import org.condorcod.internal.helper.HelperSite;
 import org.condorcod.internal.lease.LeaseRenewer;
 import org.condorcod.internal.text.Log;
@@ -33,8 +35,9 @@ final class ProgramLease implements LeaseListener, AutoCloseable {
   private final Duration length;
   private final Duration interval;
   private final Function<Deadline, CodClaimCommands> commands;
-  private final Watchdog watchdog;
-  private final boolean helpersAreDependable;
+  private final HelperClaims helpers;
+  private final boolean startdKeepsIt;
+  private final boolean isKnown;
   private final RunThreads.Task telling;
   private LeaseRenewer.@Nullable Lease renewal;
   private volatile Deadline nextTelling;
@@ -46,15 +49,15 @@ final class ProgramLease implements LeaseListener, AutoCloseable {
       HelperSite site,
       Optional<Duration> known,
       Function<Deadline, CodClaimCommands> commands,
-      boolean helpersAreDependable,
+      HelperClaims helpers,
       RunThreads threads) {
     this.site = site;
     this.commands = commands;
-    this.helpersAreDependable = helpersAreDependable;
+    this.helpers = helpers;
+    isKnown = known.isPresent();
     length = known.orElse(DEFAULT_LENGTH);
     interval = known.isPresent() ? length.dividedBy(3) : CAUTIOUS_INTERVAL;
-    boolean startdKeepsIt = known.isPresent() && JobControlCheck.isEvident(site.claim());
-    watchdog = new Watchdog(site.claim(), startdKeepsIt ? Optional.empty() : Optional.of(length));
+    startdKeepsIt = isKnown && JobControlCheck.isEvident(site.claim());
     nextTelling = Deadline.after(length.dividedBy(4));
     telling = threads.task(site.id().address() + " " + FLAG, this::tellWatchdog);
   }
@@ -65,9 +68,13 @@ final class ProgramLease implements LeaseListener, AutoCloseable {
 
   /** The watchdog for a job whose folder we can reach, or for one that only helpers can reach. */
   Watchdog watchdog(boolean withChannel) {
-    return withChannel || helpersAreDependable
-        ? watchdog
-        : new Watchdog(watchdog.claim(), Optional.empty());
+    if (startdKeepsIt) {
+      return new Watchdog(site.claim(), Optional.empty());
+    }
+    Deadline deadline = site.settings().deadline();
+    Optional<String> log = isKnown ? helpers.settings(site, deadline).log() : Optional.empty();
+    boolean hearsRenewals = withChannel || helpers.areDependable(site, deadline);
+    return new Watchdog(site.claim(), Optional.of(new Expiry(length, log, hearsRenewals)));
   }
 
   void tellThrough(JobChannel job) {
@@ -81,7 +88,7 @@ final class ProgramLease implements LeaseListener, AutoCloseable {
 
   private void renew(Deadline deadline) {
     commands.apply(deadline).renewClaim();
-    if (watchdog.lease().isPresent() && nextTelling.expired()) {
+    if (!startdKeepsIt && nextTelling.expired()) {
       nextTelling = Deadline.after(length.dividedBy(4));
       telling.runSoon();
     }
@@ -96,8 +103,8 @@ final class ProgramLease implements LeaseListener, AutoCloseable {
         return Optional.empty();
       } else if (job != null && !job.raise(FLAG, deadline)) {
         job.tell(FLAG + ".told", "yes");
-      } else if (job == null && helpersAreDependable) {
-        commands.apply(site.settings().deadline()).renew();
+      } else if (job == null) {
+        commands.apply(site.settings().deadline()).tellWatchdog();
       }
       return Optional.empty();
     } catch (RuntimeException e) {

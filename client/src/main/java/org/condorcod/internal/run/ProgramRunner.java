@@ -19,9 +19,12 @@ import org.condorcod.internal.claim.Claims;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Parallel;
 import org.condorcod.internal.helper.HelperJobs;
+import org.condorcod.internal.helper.HelperSite;
 import org.condorcod.internal.helper.Script;
+import org.condorcod.internal.helper.SshdStreams;
 import org.condorcod.internal.lease.LeaseRenewer;
 import org.condorcod.internal.startd.CallSettings;
+import org.condorcod.internal.starter.StarterClient;
 import org.jspecify.annotations.Nullable;
 
 /** Runs programs: on a claim that the caller holds, or on claims of its own. Thread-safe. */
@@ -118,7 +121,14 @@ public final class ProgramRunner implements AutoCloseable {
 
   /** Has the starter of the claim's job start an sshd. */
   public SshdStreams openSsh(ClaimHandle claim) {
-    return SshdStreams.open(claim, helpers);
+    Deadline deadline = claim.settings().deadline();
+    HelperSite site = claim.site(claim.commands(deadline).findOwnJob(), deadline);
+    StarterClient starter = claim.starter().orElseGet(() -> helpers.starterOf(site, deadline));
+    try {
+      return SshdStreams.start(starter, deadline);
+    } catch (CodException e) {
+      throw site.startd().here(e);
+    }
   }
 
   @Override
@@ -131,7 +141,7 @@ public final class ProgramRunner implements AutoCloseable {
   private RunningCopy launch(ClaimHandle handle, RunPlan plan, int index, boolean thenRelease) {
     Runnable leaveInput = () -> plan.input().ifPresent(feed -> feed.leave(index));
     try {
-      var claim = new ProgramClaim(handle, thenRelease, helpers.claims(), leases, threads());
+      var claim = new ProgramClaim(handle, thenRelease, helpers, leases, threads());
       Supervisor supervisor = new ProgramLauncher(helpers, threads(), claim, plan, index).launch();
       var copy = new RunningCopy(claim, supervisor, threads());
       var unused = copy.result().thenRun(leaveInput);

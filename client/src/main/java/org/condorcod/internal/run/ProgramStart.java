@@ -136,7 +136,7 @@ record ProgramStart(JobClaim claim, ProgramIo io, RunPlan plan, JobPayload paylo
       if (!Failures.mayPass(e)) {
         throw e;
       } else if (!claim.hasJob()) {
-        throw Failures.killed();
+        throw claim.killed();
       }
       LOG.debug(() -> "Trying again after: " + e.getMessage());
       return false;

@@ -213,7 +213,7 @@ final class ProgramSupervisor implements Supervisor {
         abandon(new CodException(Reason.OUTCOME_UNKNOWN, failure.getMessage()));
       }
     } else if (hasCertainlyEnded()) {
-      abandon(Failures.killed());
+      abandon(claim.killed());
     } else if (outage.isOver() || stall.isOver() || claim.loss().isPresent()) {
       abandon(failure);
     }

@@ -160,7 +160,9 @@ public final class ClaimLocator {
     }
     for (ClassAd slot : slots) {
       ClaimSnapshot seen = ClaimSnapshot.ofCod(name, slot, where.address());
-      if (seen == null && isClaimed(slot) && id.toString().equals(publicClaimId(slot))) {
+      if (seen == null
+          && SlotUse.hasBatchClaim(slot)
+          && id.toString().equals(publicClaimId(slot))) {
         seen = ClaimSnapshot.ofBatch(id, slot, where.address());
       }
       if (seen != null && isSameClaim(seen.claim().id())) {
@@ -185,10 +187,6 @@ public final class ClaimLocator {
         .flatMap(slot -> ClaimSnapshot.allOn(slot, where.address()).stream())
         .filter(each -> each.claim().id().equals(wanted))
         .findFirst();
-  }
-
-  private static boolean isClaimed(ClassAd slot) {
-    return List.of("Claimed", "Preempting").contains(slot.string("State").orElse(""));
   }
 
   private static String publicClaimId(ClassAd slot) {

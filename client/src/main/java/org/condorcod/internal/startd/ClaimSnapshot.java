@@ -219,7 +219,7 @@ public record ClaimSnapshot(
   }
 
   public CondorVersion version() {
-    return CondorVersion.parse(slot.string("CondorVersion").orElse(""));
+    return CondorVersion.of(slot);
   }
 
   /** Names this run of the startd, for what is remembered about it. */

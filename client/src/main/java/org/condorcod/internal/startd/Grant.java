@@ -13,8 +13,10 @@ import org.condorcod.id.DaemonAddress;
  * @param lease the lease that the claim was requested with
  * @param reply the reply's lines as one string. That is a tenth of an ad's size, which counts when
  *     there are thousands of claims
+ * @param isShared whether the slot has another claim, batch or COD
  */
-public record Grant(DaemonAddress startd, ClaimId id, Optional<Duration> lease, String reply) {
+public record Grant(
+    DaemonAddress startd, ClaimId id, Optional<Duration> lease, String reply, boolean isShared) {
   /** Leaves the slot's other claims out of the reply, so that their keys are not passed on. */
   public static Grant of(
       DaemonAddress startd, ClaimId id, Optional<Duration> lease, ClassAd reply) {
@@ -26,7 +28,7 @@ public record Grant(DaemonAddress startd, ClaimId id, Optional<Duration> lease, 
         lines.append(line).append('\n');
       }
     }
-    return new Grant(startd, id, lease, lines.toString());
+    return new Grant(startd, id, lease, lines.toString(), SlotUse.isShared(reply));
   }
 
   public ClassAd toAd() {

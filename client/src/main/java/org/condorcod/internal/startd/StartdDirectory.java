@@ -1,13 +1,16 @@
 package org.condorcod.internal.startd;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.condorcod.Target;
+import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
+import org.condorcod.internal.concurrent.BoundedCache;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.config.Config;
 import org.condorcod.internal.dispatch.Connector;
@@ -19,6 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the startds that a target or a claim id stands for, and gives a client for each. */
 public final class StartdDirectory {
+  /** A long-lived client sees a change of the configuration after this time. */
+  private static final Duration SETTING_LIFE = Duration.ofMinutes(1);
+
+  private record Setting(Optional<String> value, Deadline life) {}
+
+  private final BoundedCache<Setting> settings = new BoundedCache<>();
   private final Connector connector;
   private final Locator locator;
   private final PortSearch ports;
@@ -37,6 +46,22 @@ public final class StartdDirectory {
   /** A client that authenticates by the id's session, if the id has one. */
   StartdClient client(DaemonAddress startd, ClaimId id) {
     return new StartdClient(connector, startd, id.session().isPresent() ? id : null);
+  }
+
+  /** The settings of the startd that made this claim, on a slot with this ad. */
+  public StartdSettings settings(
+      StartdClient startd, ClaimId claim, ClassAd slot, Deadline deadline) {
+    return new StartdSettings(
+        CondorVersion.of(slot),
+        name -> {
+          Object key = List.of(startd.address(), claim.birthdate(), name);
+          Setting known = settings.get(key);
+          if (known == null || known.life().expired()) {
+            known = new Setting(startd.setting(name, deadline), Deadline.after(SETTING_LIFE));
+            settings.put(key, known);
+          }
+          return known.value();
+        });
   }
 
   public Collectors collectors(Target target) {

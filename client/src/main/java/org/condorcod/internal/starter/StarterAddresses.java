@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.concurrent.BoundedCache;
 import org.condorcod.internal.concurrent.Deadline;
@@ -26,6 +27,8 @@ import org.condorcod.internal.wire.Routes;
 public final class StarterAddresses {
   /** Far more processes than a startd starts during one activation. */
   private static final int MOST_GUESSES = 256;
+
+  private static final int MOST_RECENT = 4096;
 
   /** The field {@code route} is the port, and these two bits. */
   private static final int HAS_SOCK = 1 << 16;
@@ -74,6 +77,24 @@ public final class StarterAddresses {
       guesses.add(new Guess(addresses, () -> namings.put(claim.startdRun(), List.of(naming))));
     }
     return guesses;
+  }
+
+  /** The addresses that the starters of the claim's slot have had lately, the newest first. */
+  public Stream<DaemonAddress> recent(StartdClient startd, ClaimSnapshot claim, Deadline deadline) {
+    long last = processCount(startd, deadline);
+    String slot = claim.claim().slot();
+    return namings(startd, claim, deadline).stream()
+        .flatMap(
+            naming ->
+                LongStream.range(0, Math.min(last, MOST_RECENT))
+                    .mapToObj(
+                        back ->
+                            named(
+                                startd,
+                                slot,
+                                naming.pid(),
+                                naming.tag(),
+                                last - back + naming.shift())));
   }
 
   /**

@@ -48,7 +48,7 @@ fi
 stay() { waitUntil 30 false; exit; }
 
 # Where jobs cannot see one another, every bit stays. The client knows what that means.
-findStarterAbove $$ "$own" || { [ "$role" = barrier ] || stay; exit; }
+findStarterAbove $$ "$own" && [ -z "$hidden" ] || { [ "$role" = barrier ] || stay; exit; }
 waitUntil 20 readNumber || stay
 if [ "$role" = bit ]; then
   [ $((number >> index & 1)) = 0 ] || stay

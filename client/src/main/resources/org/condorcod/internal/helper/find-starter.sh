@@ -1,7 +1,7 @@
 #!/bin/sh
 # Answers with the address of another claim's starter.
 #
-#   folder=NAME own=CLAIM claim=NUMBER log=STARTER_LOG
+#   folder=NAME own=CLAIM claim=NUMBER key=KEY log=STARTER_LOG
 # shellcheck source-path=SCRIPTDIR disable=SC2154  # named arguments
 . ./answering.sh
 . ./processes.sh
@@ -51,6 +51,7 @@ byStarterLog() {
   [ -z "$broker" ] || address="${address%>}&CCBID=localhost:1#$broker>"
 }
 
+prepareAnswer
 findStarterAbove $$ "$own" && ownStarter=$starter
 if awaitJob "$own" "$claim" && { byUserLog || byStarterLog || waitUntil 1 bySocket; }; then
   echo "on host: $address" >.cod-log

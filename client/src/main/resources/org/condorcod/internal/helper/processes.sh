@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # shellcheck disable=SC2086  # lists of process ids are meant to be split
 # Finds the processes of a job, and signals them. It needs Linux's /proc.
-job='' mains='' starter='' spared='' endedSession=''
+job='' mains='' starter='' spared='' endedSession='' hidden=''
 
 # The processes whose command line matches the pattern.
 withArgument() { grep -ls "$1" /proc/[0-9]*/cmdline | cut -d/ -f3; }
@@ -19,17 +19,26 @@ parentOf() {
 # A starter has its claim's number among its arguments, as in "(slot1:COD3)".
 isStarterOf() { grep -qs "[(:]COD$2[)]" "/proc/$1/cmdline"; }
 
-# findStarterAbove PID CLAIM   Sets $starter and $startd.
+# findStarterAbove PID CLAIM   Sets $starter and $startd. Under hidepid it sets $hidden instead of
+# the second: the first ancestor that we cannot see is the starter, if our scratch folder is its.
 findStarterAbove() {
   parent=$1
-  while parentOf "$parent" && [ "$parent" -gt 0 ]; do
+  while parentOf "$parent"; do
+    [ "$parent" -gt 0 ] || return
     if isStarterOf "$parent" "$2"; then
       starter=$parent
       parentOf "$starter" && startd=$parent
       return
     fi
   done
-  return 1
+  case ${_CONDOR_JOB_AD:-$PWD/} in */dir_"$parent"/*) starter=$parent hidden=yes ;; *) return 1 ;; esac
+}
+
+# Finds a hidden starter by the attribute that our activations have. Sets $starter and $jobAd.
+findHiddenStarter() {
+  jobAd=$(grep -lsx "CondorCodKey = .$key." ../dir_*/.job.ad ../../dir_*/scratch/.job.ad | tail -n 1)
+  starter=${jobAd##*dir_} starter=${starter%%/*}
+  [ -n "$starter" ] && ! starterIsGone
 }
 
 # findStarter OWN_CLAIM CLAIM   The startds of one machine use the same claim numbers, so this
@@ -37,6 +46,7 @@ findStarterAbove() {
 # we have been delayed, and the claim has a new job.
 findStarter() {
   findStarterAbove $$ "$1" || return
+  if [ -n "$hidden" ]; then waitUntil 2 findHiddenStarter; return; fi
   ours=$started
   for starter in $(withArgument "[(:]COD$2[)]"); do
     parentOf "$starter" && [ "$parent" = "$startd" ] && [ "$started" -le "$ours" ] && return
@@ -44,7 +54,10 @@ findStarter() {
   return 1
 }
 
-starterIsGone() { [ ! -d "/proc/$starter" ]; }
+starterIsGone() {
+  [ -n "$hidden" ] || { [ ! -d "/proc/$starter" ]; return; }
+  case $(kill -0 "$starter" 2>&1) in *'No such process'*) ;; *) return 1 ;; esac
+}
 
 # After its job has ended, a starter runs rm on the scratch folder.
 isCleaning() { read -r name <"/proc/$1/comm" && [ "$name" = rm ] && grep -qs "dir_$starter" "/proc/$1/cmdline"; }
@@ -64,6 +77,14 @@ findMains() {
 # awaitJob OWN_CLAIM CLAIM   Finds that claim's starter, and waits until it has started the job.
 awaitJob() { findStarter "$1" "$2" && waitUntil 20 findMains "$2" && [ -n "$mains" ]; }
 
+# Keeps other helpers from stopping or continuing the job, until unlockJob or this script's end.
+lockJob() {
+  locked=/proc/$starter
+  [ -z "$hidden" ] || locked=$jobAd
+  command -v flock >/dev/null && command exec 9<"$locked" && waitUntil 10 flock -n 9
+}
+unlockJob() { exec 9<&-; }
+
 # Sets $job to the starter's descendants, the processes whose environment names the starter or its
 # scratch folder, and the sessions that one of those leads, or is in after its leader has ended.
 # $endedSession is one more such session. $spared and its descendants are left out, and so is the
@@ -73,7 +94,7 @@ findJob() {
     grep -sE '^(Name|PPid|NSsid):' /proc/[0-9]*/status
     [ -z "$starter" ] || grep -lsE \
       "_CONDOR_ANCESTOR_$starter=|_CONDOR_JOB_AD=[[:graph:]]*/dir_$starter/" /proc/[0-9]*/environ
-  } | known="$mains $job" spared=$spared awk -F '[/:\t]+' -v starter="$starter" -v ended="$endedSession" '
+  } | known="$mains $job" spared=$spared awk -F '[/:\t]+' -v starter="$starter" -v hidden="$hidden" -v ended="$endedSession" '
     $4 == "environ" { member[$3] }
     $5 == "Name" && $6 == "rm" { rm[$3] }
     $5 == "PPid" { parent[$3] = $6 }
@@ -89,7 +110,7 @@ findJob() {
           if (!(p in spare) && (parent[p] in spare)) { spare[p]; more = 1 }
           s = session[p]
           if (p in member) {
-            if (starter && s > 0 && !(s in parent) && !(s in member) && s != session[starter]) { member[s]; more = 1 }
+            if (starter && !hidden && s > 0 && !(s in parent) && !(s in member) && s != session[starter]) { member[s]; more = 1 }
           } else if (parent[p] == starter || (parent[p] in member) || (s in member)) { member[p]; more = 1 }
         }
       } while (more)

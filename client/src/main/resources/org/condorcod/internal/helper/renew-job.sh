@@ -1,11 +1,8 @@
 #!/bin/sh
-# Tells the watchdog of another claim's job that the lease has been renewed. A watchdog that has not
-# started yet needs no telling, since it counts from its start.
+# Tells the watchdog of another claim's job that the lease has been renewed. It gives no answer.
 #
-#   folder=NAME key=KEY
-# shellcheck source-path=SCRIPTDIR disable=SC2046,SC2154  # a list of process ids; named arguments
-. ./answering.sh
+#   key=KEY
+# shellcheck source-path=SCRIPTDIR disable=SC2046,SC2154  # a list of process ids; a named argument
 . ./processes.sh
 
 tell WINCH $(named watchdog "$key")
-answer yes

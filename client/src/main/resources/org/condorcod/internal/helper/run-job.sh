@@ -40,6 +40,9 @@ killLeftovers() {
   [ -z "$job" ] || insist KILL RSTD
 }
 
+# When memory runs out, the kernel is to kill this job before a batch job.
+echo 1000 >/proc/self/oom_score_adj
+
 if [ "$channel" = shared ]; then
   folder=$(payload CondorCodFolder; echo .)
   cd "${folder%.}" || exit
@@ -57,7 +60,7 @@ if [ "$channel" = starter ]; then
   makeFlags go-0 seen-0 lease signals
   # How the client can acknowledge. If it cannot, it reads that, and starts us in another way.
   if readsCount lease; then way=reads; elif [ "$helpers" = yes ]; then way=helper; fi
-  announce "$way" ready
+  announce "$way" ready "$starter"
   [ "$way" != none ] || exec sleep 10
 fi
 # shellcheck disable=SC2016  # the inner shell expands these

@@ -6,7 +6,9 @@
 . ./answering.sh
 . ./processes.sh
 
+prepareAnswer
 awaitJob "$own" "$claim" || { answer failed; exit; }
+lockJob
 spared=$(named watchdog "$key")
 # A later helper takes over from an earlier one, which is still waiting for its client.
 tell WINCH $spared $(named stop "$key")
@@ -18,10 +20,12 @@ elif insist STOP RS; then
   word=yes
 else
   signalJob CONT
+  unlockJob
   answer failed
   exit
 fi
 tell KILL $(named stand-in "$key")
+unlockJob
 
 # A client that has gone will not tell the startd, and the batch job would stay suspended for nothing.
 answer "$word" || [ "$state" != Running ] || { findJob; signalJob CONT; }

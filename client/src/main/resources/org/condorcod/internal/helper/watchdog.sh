@@ -3,9 +3,10 @@
 # 8.9.12 a startd cannot do that. A renewal arrives as the signal WINCH. Beside run-job.sh, it can
 # also arrive as a flag or a message, and the watchdog passes on the client's signals.
 #
-#   main=PID claim=NUMBER lease=SECONDS address=STARTD, and from run-job.sh: channel=… way=…
+#   main=PID claim=NUMBER birth=STARTDS_START address=STARTD dynamic=true|false
+#   lease=SECONDS log=STARTD_LOG hearsRenewals=true|false, and from run-job.sh: channel=… way=…
 #
-# The lease is 0 for none. The address is the startd's on a dynamic slot, and otherwise "-".
+# The lease is 0 for none. See Expiry.java.
 # shellcheck source-path=SCRIPTDIR disable=SC2086,SC2154  # lists of process ids; named arguments
 . ./flags.sh
 . ./processes.sh
@@ -17,7 +18,23 @@ mains=$main spared=$$
 [ -z "$channel" ] || echo $$ >>listeners
 
 # Where we cannot see our starter, helper jobs cannot see us, and no signal would arrive.
-findStarterAbove "$main" "$claim" || [ "${channel:-none}" != none ] || lease=0
+findStarterAbove "$main" "$claim" || [ "${channel:-none}" != none ] || hearsRenewals=false
+[ -n "$log" ] && { [ -r "$log" ] || [ -r "$log.old" ]; } || log=
+[ -n "$log" ] || [ "$hearsRenewals" = true ] || lease=0
+
+# Rotation gives the log the ending .old, or a time. The line moves only from the first to those.
+expiryIsLogged() {
+  for rotated in "$log".[0-9]*T[0-9]*; do :; done
+  grep -qs "COD claim .*#$birth#$claim#.* lease expired" "$log" "$log.old" "$rotated"
+}
+
+# Our count has run out, but another client may be renewing. A claim that such a client has released
+# from under the job never expires.
+leaseIsOver() {
+  [ -n "$log" ] || return 0
+  overdue=$((silence - lease - 1))
+  { [ $((overdue % 3)) = 0 ] && expiryIsLogged; } || { [ $((overdue % 15)) = 0 ] && claimHasGone; }
+}
 
 # Only an answer counts: a startd may refuse a query from this account.
 claimHasGone() {
@@ -50,10 +67,10 @@ while kill -0 "$main"; do
     # Nobody could read the program's output any more.
     if [ -n "$starter" ] && starterIsGone; then break; fi
   fi
-  if [ "$lease" -gt 0 ] && [ "$silence" -gt "$lease" ]; then break; fi
+  if [ "$lease" -gt 0 ] && [ "$silence" -gt "$lease" ] && leaseIsOver; then break; fi
   sleep 1 &
   wait $! || continue
   silence=$((silence + 1)) ticks=$((ticks + 1))
-  if [ "$address" != - ] && [ $((ticks % 3)) = 0 ] && claimHasGone; then break; fi
+  if [ "$dynamic" = true ] && [ $((ticks % 3)) = 0 ] && claimHasGone; then break; fi
 done
 killJob

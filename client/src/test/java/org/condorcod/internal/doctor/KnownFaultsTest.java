@@ -21,6 +21,12 @@ class KnownFaultsTest {
     "8.9.12, A = 1, WARNING, says Success",
     "23.9.6, 'OpSys = \"WINDOWS\"', PROBLEM, runs WINDOWS",
     "25.14.1, CODJobControlWorks = true, OK, itself",
+    "24.0.23, A = 1, WARNING, says Success",
+    "24.0.24, A = 1, WARNING, newer than we know",
+    "24.12.24, A = 1, WARNING, newer than we know",
+    "25.0.13, A = 1, WARNING, says Success",
+    "25.0.14, A = 1, WARNING, newer than we know",
+    "25.14.9, A = 1, WARNING, says Success",
     "26.0.0, A = 1, WARNING, newer than we know"
   })
   void goesByTheSlotsAd(String version, String attribute, Level jobControl, String words) {

@@ -123,6 +123,41 @@ class LeaseRenewerTest {
   }
 
   @Test
+  void anUncheckedExceptionStopsNoRenewalAtThatStartd() {
+    List<Long> tries = new ArrayList<>();
+    keeper.keep(
+        ClaimId.parse("<192.0.2.7:1>#1700000000#5#..."),
+        LEASE,
+        deadline -> {
+          tries.add(second());
+          if (tries.size() == 1) {
+            throw new IllegalStateException("injected");
+          }
+        },
+        (id, cause) -> heard.add("gone"));
+    keep(1);
+    timers.advanceTo(25);
+    assertThat(tries).containsExactly(0L, 3L, 13L, 23L);
+    assertThat(renewals).containsExactly(0L, 10L, 20L);
+    assertThat(heard).isEmpty();
+  }
+
+  @Test
+  void keepTryingOutlastsAnyOutage() {
+    keeper.keepTrying(
+        ClaimId.parse("<192.0.2.7:1>#1700000000#5#..."),
+        LEASE,
+        deadline -> {
+          if (second() < 99) {
+            throw new CodException(Reason.UNREACHABLE, "no");
+          }
+          renewals.add(second());
+        });
+    timers.advanceTo(110);
+    assertThat(renewals).containsExactly(99L, 109L);
+  }
+
+  @Test
   void claimThatIsGoneIsNoOutage() {
     keep(1);
     timers.advanceTo(5);

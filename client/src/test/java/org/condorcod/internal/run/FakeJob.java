@@ -133,4 +133,9 @@ final class FakeJob implements JobChannel, JobClaim {
       throw failure;
     }
   }
+
+  @Override
+  public CodException killed() {
+    return Failures.killed();
+  }
 }

@@ -1,4 +1,4 @@
-package org.condorcod.internal.run;
+package org.condorcod.internal.helper;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,28 +9,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
-import org.condorcod.internal.claim.ClaimHandle;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Polling;
-import org.condorcod.internal.helper.HelperJobs;
-import org.condorcod.internal.helper.HelperSite;
 import org.condorcod.internal.starter.StarterClient;
 
 /** An sshd that a job's starter has started, and the streams to it. */
 public record SshdStreams(StarterClient.Sshd started, InputStream input, OutputStream output) {
-  /** Has the starter of the claim's job start an sshd. */
-  static SshdStreams open(ClaimHandle claim, HelperJobs helpers) {
-    Deadline deadline = claim.settings().deadline();
-    HelperSite site = claim.site(claim.commands(deadline).findOwnJob(), deadline);
-    StarterClient starter = claim.starter().orElseGet(() -> helpers.starterOf(site, deadline));
-    try {
-      return start(starter, deadline);
-    } catch (CodException e) {
-      throw site.startd().here(e);
-    }
-  }
-
-  static SshdStreams start(StarterClient starter, Deadline deadline) {
+  /** Has the starter start an sshd in its job. */
+  public static SshdStreams start(StarterClient starter, Deadline deadline) {
     List<StarterClient.Sshd> started = new ArrayList<>();
     try {
       Polling.until(deadline, () -> starter.startSshd(deadline).map(started::add).orElse(false));

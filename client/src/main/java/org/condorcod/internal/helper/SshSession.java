@@ -1,4 +1,4 @@
-package org.condorcod.internal.run;
+package org.condorcod.internal.helper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -25,12 +25,11 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.concurrent.Blocking;
 import org.condorcod.internal.concurrent.Deadline;
-import org.condorcod.internal.helper.Script;
 import org.condorcod.internal.starter.StarterClient;
 import org.jspecify.annotations.Nullable;
 
 /** One of our scripts, running under a job's sshd, that answers each request with a line. */
-final class SshSession implements AutoCloseable {
+public final class SshSession implements AutoCloseable {
   private static final String HOST = "job";
   private static final int LINE_CHARS = 200;
   private static final int MOST_LINES = 100;
@@ -57,7 +56,8 @@ final class SshSession implements AutoCloseable {
    *
    * @param timeout for each silence of the sshd
    */
-  static SshSession open(SshdStreams sshd, Script script, String greeting, Duration timeout) {
+  public static SshSession open(
+      SshdStreams sshd, Script script, String greeting, Duration timeout) {
     var session = new SshSession(sshd, timeout);
     session.unlessSilent(
         () -> {
@@ -68,7 +68,7 @@ final class SshSession implements AutoCloseable {
   }
 
   /** Sends the header and the bytes from that offset on, and returns the answer. */
-  String ask(byte[] header, byte[] bytes, int offset) {
+  public String ask(byte[] header, byte[] bytes, int offset) {
     return unlessSilent(
         () -> {
           try {
