@@ -1,5 +1,6 @@
 package org.condorcod.internal.dispatch;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.TimeUnit;
@@ -14,14 +15,31 @@ import org.condorcod.internal.concurrent.Interrupts;
  */
 final class CallLimiter {
   static final int MAX_CALLS = 64;
-  private static final long PERMIT_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+  private static final int MAX_QUERIES = 8;
+
+  private final int maxCalls;
+  private final long permitNanos;
 
   /** Oldest first. */
   private final Deque<Permit> permits = new ArrayDeque<>();
 
+  private CallLimiter(int maxCalls, Duration permitLife) {
+    this.maxCalls = maxCalls;
+    this.permitNanos = permitLife.toNanos();
+  }
+
+  static CallLimiter forCommands() {
+    return new CallLimiter(MAX_CALLS, Duration.ofMillis(250));
+  }
+
+  /** A startd with many claims is slow to answer a query, and renewals wait behind each one. */
+  static CallLimiter forQueries() {
+    return new CallLimiter(MAX_QUERIES, Duration.ofSeconds(5));
+  }
+
   /** One call's permit. Releasing it twice does no harm. */
   final class Permit {
-    private final long expiry = System.nanoTime() + PERMIT_NANOS;
+    private final long expiry = System.nanoTime() + permitNanos;
 
     void release() {
       synchronized (CallLimiter.this) {
@@ -33,7 +51,7 @@ final class CallLimiter {
   }
 
   synchronized Permit acquire(Deadline deadline) {
-    while (permits.size() >= MAX_CALLS) {
+    while (permits.size() >= maxCalls) {
       long untilExpiry = permits.getFirst().expiry - System.nanoTime();
       if (untilExpiry <= 0) {
         permits.removeFirst();

@@ -78,7 +78,7 @@ public final class Connector implements AutoCloseable {
     DaemonSessions daemon = daemons.get(to, command);
     CommandSender sender = sender(daemon, command, deadline);
     SessionInfo info = underSessionOf == null ? null : underSessionOf.session().orElse(null);
-    CallLimiter.Permit permit = daemon.limiter().acquire(deadline);
+    CallLimiter.Permit permit = daemon.limiter(command).acquire(deadline);
     Link link = null;
     try {
       link =

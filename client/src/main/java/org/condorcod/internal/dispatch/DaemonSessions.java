@@ -16,7 +16,8 @@ final class DaemonSessions {
   private final DaemonAddress address;
   private final @Nullable SessionFolder folder;
   private final @Nullable Method firstMethod;
-  private final CallLimiter limiter = new CallLimiter();
+  private final CallLimiter commands = CallLimiter.forCommands();
+  private final CallLimiter queries = CallLimiter.forQueries();
 
   private final List<Session> sessions = new ArrayList<>();
   private boolean loaded;
@@ -49,8 +50,8 @@ final class DaemonSessions {
     return firstMethod;
   }
 
-  CallLimiter limiter() {
-    return limiter;
+  CallLimiter limiter(Command command) {
+    return command == Command.QUERY_STARTD_ADS ? queries : commands;
   }
 
   /**

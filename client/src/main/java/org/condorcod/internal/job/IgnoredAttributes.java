@@ -22,7 +22,7 @@ public final class IgnoredAttributes {
               "TransferInput TransferOutput TransferOutputRemaps OutputDestination"
                   + " ShouldTransferFiles transfer_input_files transfer_output_files"),
           new Kind(
-              "A COD job reserves no resources, so ask for them in the claim's requirements.",
+              "A COD job is assigned no resources. The claim's requirements can only choose a slot that has them.",
               "RequestCpus RequestGPUs RequestMemory RequestDisk"
                   + " request_cpus request_gpus request_memory request_disk"),
           new Kind(
