@@ -51,4 +51,4 @@ isRaised() {
 wasRead() { look "$1"; case $reads in R???) ;; *) return 1 ;; esac; }
 
 # Whether the file system records reads. It raises this flag to find out.
-readsCount() { read -r _ <"$1/flag"; wasRead "$1"; }
+readsCount() { cat "$1/flag" >/dev/null; wasRead "$1"; }

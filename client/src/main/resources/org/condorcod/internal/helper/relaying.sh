@@ -2,22 +2,27 @@
 # The part of run-job.sh that hands out the output and the downloads. See StreamReader.java.
 
 # Appends at most $2 blocks of its input to the file $1, and sets $copied without asking the file.
-# A short read counts as a block. Rust's dd would empty the file without notrunc.
+# A short read counts as a block. Rust's dd would empty the file without notrunc, and holds a short
+# block back until it ends; so it gets one block at a time, and so does a dd that is not known yet.
 copyBlocks() {
-  if [ -n "$ddCounts" ]; then
-    copied=$(dd bs=16384 count="$2" conv=notrunc 2>&1 >>"$1") || return
+  case $ddKind in '' | rust) set -- "$1" bs=65536 count=1 ;; *) set -- "$1" bs=16384 count="$2" ;; esac
+  if [ "$ddKind" = gnu ] || [ "$ddKind" = rust ]; then
+    copied=$(dd "$2" "$3" conv=notrunc 2>&1 >>"$1") || return
     copied=${copied% byte*}
     copied=${copied##*[!0-9]}
   else
-    copied=$(($(dd bs=16384 count="$2" conv=notrunc | tee -a "$1" | wc -c)))
+    # Busybox's dd reports no bytes.
+    copied=$(($(dd "$2" "$3" conv=notrunc | tee -a "$1" | wc -c)))
   fi
 }
+
+findDdKind() { case $(dd --version 2>&1) in *uutils*) ddKind=rust ;; *coreutils*) ddKind=gnu ;; *) ddKind=other ;; esac; }
 
 # Copies its input to the files $1.0 and $1.1 in turn. A file is used again once the client has
 # read it, so a stream of any length takes at most 16 MiB of disk, and a slow reader slows the job.
 relay() {
   trap '' TERM
-  part=0 total=0 ddCounts=
+  part=0 total=0 ddKind=
   while :; do
     now=$((part % 2)) size=0
     while [ "$size" -lt 4194304 ]; do
@@ -25,11 +30,9 @@ relay() {
       [ "$copied" != 0 ] || { say size "$1" $((total + size)); return; }
       size=$((size + copied))
       [ $(($(wc -c <"$1.$now"))) = "$size" ] || { say lost "$1"; exec cat >/dev/null; }
+      [ -n "$ddKind" ] || findDdKind
     done
-    if [ "$part" = 0 ]; then
-      # Counting by dd is faster, but busybox's reports no bytes.
-      ddCounts=$(dd </dev/null 2>&1 | grep '^0 bytes')
-    else
+    if [ "$part" -gt 0 ]; then
       echo >"$1.waiting"
       waitUntil 0 isTold "$1" $((part - 1))
       : >"$1.waiting"

@@ -90,6 +90,7 @@ if [ "$channel" != none ]; then
   rm "$scratch/.cod-out" "$scratch/.cod-err"
 fi
 
+# From here on nothing may use "read": in busybox 1.38 it hangs once a trap has run.
 # USR1 is this job's KillSig, so it means that somebody else is ending the job.
 trap 'woken=yes' HUP INT QUIT USR2 TERM
 trap 'woken=yes evicted=yes; findJob; tell TERM ${job:-$program}' USR1
@@ -105,7 +106,7 @@ exec 7>&- 8>&-
 while woken=; wait "$program"; status=$?; [ -n "$woken" ] && kill -0 "$program"; do :; done
 # A signal may have ended the last wait just as the program ended.
 [ -z "$woken" ] || { wait "$program"; again=$?; [ "$again" = 127 ] || status=$again; }
-read -r endedSession <pid
+endedSession=$(cat pid)
 : >pid
 say exit "$status"
 trap '' HUP INT QUIT USR2 TERM

@@ -7,7 +7,7 @@ obey() {
   obeyed=$((obeyed + 1))
   echo "signalled $obeyed" >>status
   [ "$1" != end ] || killJob
-  read -r program <pid || return
+  program=$(cat pid) && [ -n "$program" ] || return
   case $1 in
     stop) findJob; tell TERM ${job:-$program}; tell CONT $job ;;
     kill) findJob; tell KILL "$program"; tell CONT $job ;;
@@ -15,7 +15,8 @@ obey() {
   esac
 }
 
-obeyMessages() { while read -r order <"signal.$obeyed"; do obey "$order"; done; }
+# Not by "read", which in busybox 1.38 hangs once a trap has run.
+obeyMessages() { while [ -s "signal.$obeyed" ]; do obey "$(cat "signal.$obeyed")"; done; }
 
 # For a client that can send no message. These flags exist only after it has asked for them, and
 # only until one has been raised.

@@ -12,13 +12,13 @@
 . ./processes.sh
 . ./signalling.sh
 silence=0 ticks=0
-trap 'silence=0' WINCH
 trap '' HUP INT TERM USR1
 mains=$main spared=$$
 [ -z "$channel" ] || echo $$ >>listeners
 
 # Where we cannot see our starter, helper jobs cannot see us, and no signal would arrive.
 findStarterAbove "$main" "$claim" || [ "${channel:-none}" != none ] || hearsRenewals=false
+trap 'silence=0' WINCH
 [ -n "$log" ] && { [ -r "$log" ] || [ -r "$log.old" ]; } || log=
 [ -n "$log" ] || [ "$hearsRenewals" = true ] || lease=0
 
