@@ -1,6 +1,7 @@
 package org.condorcod.internal.control;
 
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.condorcod.ClaimState;
@@ -20,6 +21,7 @@ import org.condorcod.internal.helper.Script;
 import org.condorcod.internal.startd.CaCommand;
 import org.condorcod.internal.startd.ClaimLabel;
 import org.condorcod.internal.startd.ClaimLocator;
+import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.LostReply;
 
 /**
@@ -51,6 +53,7 @@ public record JobSignaller(
               return stoppedNow;
             });
     releaseStandIns();
+    releaseHiddenStandIns();
     // If only one of the job and the startd was suspended before, this call has completed it.
     if (!wasRunning && site.claim().state() == ClaimState.SUSPENDED) {
       throw site.startd().failure(Reason.WRONG_STATE, "Claim is already suspended");
@@ -193,9 +196,21 @@ public record JobSignaller(
     site.claim().standIns().forEach(id -> helpers.claims().releaseOnceIdle(site, id, deadline));
   }
 
+  /** A stand-in shows only once the startd calls the claim Suspended, and until it has ended. */
+  private void releaseHiddenStandIns() {
+    query()
+        .ifPresent(
+            now ->
+                now.standIns().forEach(id -> helpers.claims().releaseOnceIdle(site, id, deadline)));
+  }
+
   private boolean hasJob() {
+    return query().filter(now -> now.claim().hasJob()).isPresent();
+  }
+
+  private Optional<ClaimSnapshot> query() {
     try {
-      return locator.hasJob(deadline);
+      return locator.queryPatiently(deadline);
     } catch (CodException e) {
       throw HelperClaims.afterHelperStarted(site, e);
     }
