@@ -19,7 +19,9 @@ public final class ClaimInfo {
   private final Duration age;
   private final @Nullable ActiveJob job;
 
-  private record ActiveJob(String id, @Nullable String keyword) {}
+  private final Optional<String> clientMachine;
+
+  private record ActiveJob(String id, @Nullable String keyword, @Nullable String program) {}
 
   private ClaimInfo(
       ClaimId id,
@@ -29,7 +31,8 @@ public final class ClaimInfo {
       ClaimState state,
       Instant since,
       Duration age,
-      @Nullable ActiveJob job) {
+      @Nullable ActiveJob job,
+      Optional<String> clientMachine) {
     this.id = id;
     this.startd = startd;
     this.slot = slot;
@@ -38,6 +41,7 @@ public final class ClaimInfo {
     this.since = since;
     this.age = age;
     this.job = job;
+    this.clientMachine = clientMachine;
   }
 
   /**
@@ -48,17 +52,28 @@ public final class ClaimInfo {
    */
   public static ClaimInfo of(
       ClaimId id, String slot, String owner, ClaimState state, Instant since, Duration age) {
-    return new ClaimInfo(id, id.address(), slot, owner, state, since, age, null);
+    return new ClaimInfo(id, id.address(), slot, owner, state, since, age, null, Optional.empty());
   }
 
   /** A copy with this job. */
   public ClaimInfo withJob(String jobId, @Nullable String keyword) {
-    return new ClaimInfo(id, startd, slot, owner, state, since, age, new ActiveJob(jobId, keyword));
+    return withJob(jobId, keyword, null);
+  }
+
+  /** A copy with this job, which runs this program. */
+  public ClaimInfo withJob(String jobId, @Nullable String keyword, @Nullable String program) {
+    var active = new ActiveJob(jobId, keyword, program);
+    return new ClaimInfo(id, startd, slot, owner, state, since, age, active, clientMachine);
+  }
+
+  /** A copy that was requested from this machine. */
+  public ClaimInfo withClientMachine(String machine) {
+    return new ClaimInfo(id, startd, slot, owner, state, since, age, job, Optional.of(machine));
   }
 
   /** A copy with this address for its startd. */
   public ClaimInfo withStartd(DaemonAddress address) {
-    return new ClaimInfo(id, address, slot, owner, state, since, age, job);
+    return new ClaimInfo(id, address, slot, owner, state, since, age, job, clientMachine);
   }
 
   /** The id, whole if the ad holds it whole. Its {@code toString()} is the public form. */
@@ -115,8 +130,19 @@ public final class ClaimInfo {
     return Optional.ofNullable(job).map(ActiveJob::keyword);
   }
 
+  /** The file name of the job's program, while there is a job that this library started. */
+  public Optional<String> program() {
+    return Optional.ofNullable(job).map(ActiveJob::program);
+  }
+
+  /** The name or address of the machine that the claim was requested from, if the startd says. */
+  public Optional<String> clientMachine() {
+    return clientMachine;
+  }
+
   private List<Object> parts() {
-    return List.of(id, startd, slot, owner, state, since, age, Optional.ofNullable(job));
+    return List.of(
+        id, startd, slot, owner, state, since, age, Optional.ofNullable(job), clientMachine);
   }
 
   @Override

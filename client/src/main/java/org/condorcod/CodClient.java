@@ -25,6 +25,7 @@ import org.condorcod.internal.helper.HelperJobs;
 import org.condorcod.internal.lease.Renewals;
 import org.condorcod.internal.pool.ClaimLister;
 import org.condorcod.internal.pool.ClaimRequester;
+import org.condorcod.internal.pool.SlotFinder;
 import org.condorcod.internal.run.ProgramRunner;
 import org.condorcod.internal.startd.CallSettings;
 import org.condorcod.internal.startd.StartdDirectory;
@@ -51,6 +52,7 @@ public final class CodClient implements AutoCloseable {
   private final Renewals leases;
   private final StartdDirectory startds;
   private final ClaimRequester requester;
+  private final SlotFinder slots;
   private final Claims claims;
   private final ProgramRunner runner;
   private final CallSettings settings;
@@ -63,7 +65,8 @@ public final class CodClient implements AutoCloseable {
     this.requester = new ClaimRequester(startds);
     var helpers =
         new HelperJobs(new HelperClaims(startds, requester), new StarterAddresses(config));
-    this.claims = new Claims(startds, requester, new JobControl(helpers), leases);
+    this.slots = new SlotFinder(startds, requester);
+    this.claims = new Claims(startds, slots, new JobControl(helpers), leases);
     this.runner = new ProgramRunner(claims, helpers, leases.atStartds());
     this.settings = settings;
   }
@@ -74,6 +77,7 @@ public final class CodClient implements AutoCloseable {
     this.leases = shared.leases;
     this.startds = shared.startds;
     this.requester = shared.requester;
+    this.slots = shared.slots;
     this.claims = shared.claims;
     this.runner = shared.runner;
     this.settings = settings;
@@ -130,6 +134,15 @@ public final class CodClient implements AutoCloseable {
    */
   public Claim claim(ClaimId id, Target where) {
     return wrap(claims.withId(id, where, settings));
+  }
+
+  /**
+   * The slots that match the request, in the order in which it would take them, with what a job
+   * there would cost. It claims nothing. In a pool of more than 32 startds, this is what the
+   * collector last heard.
+   */
+  public List<SlotInfo> slots(ClaimRequest request) {
+    return slots.list(request, settings.deadline());
   }
 
   /** The COD claims that the query asks for. */

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
@@ -37,7 +38,8 @@ public final class Program {
 
   private record Folder(Path path, FolderRule rule) {}
 
-  private record Streams(Optional<InputStream> in, OutputStream out, OutputStream err) {}
+  private record Streams(
+      Optional<InputStream> in, OutputStream out, OutputStream err, boolean labelled) {}
 
   private record Transfers(
       List<Path> uploads, List<String> downloads, Path destination, TransferListener listener) {}
@@ -48,6 +50,7 @@ public final class Program {
   private final Streams streams;
   private final Transfers transfers;
   private final Optional<Duration> timeLimit;
+  private final Optional<Consumer<List<SlotInfo>>> slotListener;
 
   private Program(
       List<String> command,
@@ -55,13 +58,15 @@ public final class Program {
       Folder folder,
       Streams streams,
       Transfers transfers,
-      Optional<Duration> timeLimit) {
+      Optional<Duration> timeLimit,
+      Optional<Consumer<List<SlotInfo>>> slotListener) {
     this.command = command;
     this.environment = environment;
     this.folder = folder;
     this.streams = streams;
     this.transfers = transfers;
     this.timeLimit = timeLimit;
+    this.slotListener = slotListener;
   }
 
   /**
@@ -79,8 +84,9 @@ public final class Program {
         List.copyOf(command),
         Map.of(),
         new Folder(here, FolderRule.IF_SHARED),
-        new Streams(Optional.empty(), System.out, System.err),
+        new Streams(Optional.empty(), System.out, System.err, false),
         new Transfers(List.of(), List.of(), here, NO_LISTENER),
+        Optional.empty(),
         Optional.empty());
   }
 
@@ -122,12 +128,18 @@ public final class Program {
           }
           checkWord(name + "=" + value);
         });
-    return new Program(command, Map.copyOf(variables), folder, streams, transfers, timeLimit);
+    return new Program(
+        command, Map.copyOf(variables), folder, streams, transfers, timeLimit, slotListener);
   }
 
   /** Relays the output to these streams: by whole lines, when several copies run at once. */
   public Program relayingTo(OutputStream output, OutputStream errors) {
-    return with(new Streams(input(), output, errors));
+    return with(new Streams(input(), output, errors, isLabelled()));
+  }
+
+  /** Starts each line of output with the name of its copy's slot, a colon and a space. */
+  public Program labelled() {
+    return with(new Streams(input(), output(), errors(), true));
   }
 
   /**
@@ -138,7 +150,7 @@ public final class Program {
    * closed.
    */
   public Program withInput(InputStream input) {
-    return with(new Streams(Optional.of(input), output(), errors()));
+    return with(new Streams(Optional.of(input), output(), errors(), isLabelled()));
   }
 
   /**
@@ -184,7 +196,17 @@ public final class Program {
     if (limit.isNegative() || limit.isZero()) {
       throw new CodException(Reason.INVALID_ARGUMENT, "A time limit must be longer than zero.");
     }
-    return new Program(command, environment, folder, streams, transfers, Optional.of(limit));
+    return new Program(
+        command, environment, folder, streams, transfers, Optional.of(limit), slotListener);
+  }
+
+  /**
+   * Tells the listener where the copies will run, once, before any of them starts. Each slot is as
+   * its claim found it. A held claim whose slot cannot be learned is left out.
+   */
+  public Program reportingSlotsTo(Consumer<List<SlotInfo>> listener) {
+    return new Program(
+        command, environment, folder, streams, transfers, timeLimit, Optional.of(listener));
   }
 
   /** The program and its arguments. */
@@ -247,22 +269,32 @@ public final class Program {
     return timeLimit;
   }
 
+  /** Whether {@link #labelled()} was asked for. */
+  public boolean isLabelled() {
+    return streams.labelled();
+  }
+
+  /** The listener that was given to {@link #reportingSlotsTo}. */
+  public Optional<Consumer<List<SlotInfo>>> slotListener() {
+    return slotListener;
+  }
+
   private Program with(Folder other) {
-    return new Program(command, environment, other, streams, transfers, timeLimit);
+    return new Program(command, environment, other, streams, transfers, timeLimit, slotListener);
   }
 
   private Program with(Streams other) {
-    return new Program(command, environment, folder, other, transfers, timeLimit);
+    return new Program(command, environment, folder, other, transfers, timeLimit, slotListener);
   }
 
   private Program with(
       List<Path> uploads, List<String> downloads, Path destination, TransferListener listener) {
     var other = new Transfers(uploads, downloads, destination, listener);
-    return new Program(command, environment, folder, streams, other, timeLimit);
+    return new Program(command, environment, folder, streams, other, timeLimit, slotListener);
   }
 
   private List<Object> parts() {
-    return List.of(command, environment, folder, streams, transfers, timeLimit);
+    return List.of(command, environment, folder, streams, transfers, timeLimit, slotListener);
   }
 
   /** The path with no empty or "." parts. Fails unless it stays inside the working folder. */

@@ -1,6 +1,8 @@
 package org.condorcod;
 
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.IntConsumer;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
@@ -16,8 +18,14 @@ public final class Spread {
   private final int count;
   private final int minimum;
   private final IntConsumer listener;
+  private final Optional<BiConsumer<String, CodException>> missed;
 
-  private Spread(int count, int minimum, IntConsumer listener) {
+  private Spread(
+      int count,
+      int minimum,
+      IntConsumer listener,
+      Optional<BiConsumer<String, CodException>> missed) {
+    this.missed = missed;
     this.count = count;
     this.minimum = minimum;
     this.listener = listener;
@@ -25,12 +33,23 @@ public final class Spread {
 
   /** This many claims, or none at all. Where there are fewer slots, some get several claims. */
   public static Spread of(int count) {
-    return new Spread(checked(count, Limits.CLAIMS_AT_ONCE), count, NO_LISTENER);
+    return new Spread(checked(count, Limits.CLAIMS_AT_ONCE), count, NO_LISTENER, Optional.empty());
+  }
+
+  /**
+   * One claim on each machine that has a matching slot, in the order of their names. The call fails
+   * only if no machine grants one.
+   *
+   * @param missed is given the name of each machine that grants none, and the reason, before the
+   *     call goes on. If it throws, the claims are released and the call throws the same.
+   */
+  public static Spread everyMachine(BiConsumer<String, CodException> missed) {
+    return new Spread(Limits.CLAIMS_AT_ONCE, 1, NO_LISTENER, Optional.of(missed));
   }
 
   /** Accepts fewer claims, down to this many. */
   public Spread atLeast(int fewest) {
-    return new Spread(count(), checked(fewest, count()), listener);
+    return new Spread(count(), checked(fewest, count()), listener, missed);
   }
 
   /**
@@ -38,10 +57,10 @@ public final class Spread {
    * listener throws, the claims are released and the call throws the same.
    */
   public Spread reportingTo(IntConsumer listener) {
-    return new Spread(count(), minimum(), listener);
+    return new Spread(count(), minimum(), listener, missed);
   }
 
-  /** How many claims are wanted. */
+  /** How many claims are wanted. For {@link #everyMachine}, the most that a call makes. */
   public int count() {
     return count;
   }
@@ -54,6 +73,11 @@ public final class Spread {
   /** The listener that was given to {@link #reportingTo}, or one that does nothing. */
   public IntConsumer listener() {
     return listener;
+  }
+
+  /** The listener that was given to {@link #everyMachine}. Empty for a number of claims. */
+  public Optional<BiConsumer<String, CodException>> missedMachineListener() {
+    return missed;
   }
 
   private static int checked(int number, int most) {
@@ -70,16 +94,20 @@ public final class Spread {
     return other instanceof Spread spread
         && count == spread.count
         && minimum == spread.minimum
-        && listener.equals(spread.listener);
+        && listener.equals(spread.listener)
+        && missed.equals(spread.missed);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(count, minimum, listener);
+    return Objects.hash(count, minimum, listener, missed);
   }
 
   @Override
   public String toString() {
-    return "Spread[" + count() + (minimum() < count() ? ", at least " + minimum() : "") + "]";
+    return "Spread["
+        + (missed.isPresent() ? "every machine" : count)
+        + (minimum() < count() ? ", at least " + minimum() : "")
+        + "]";
   }
 }

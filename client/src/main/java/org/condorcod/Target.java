@@ -56,7 +56,8 @@ public final class Target {
 
   /**
    * Every startd of the configured pool. A request for one claim goes to this machine's startd if
-   * that is in the pool and has a matching slot.
+   * that is in the pool and has a matching slot, unless the request has a rank, several cores or
+   * {@link ClaimRequest#freeOnly()}.
    */
   public static Target pool() {
     return new Target(Kind.POOL, "");

@@ -199,7 +199,8 @@ class JobControlIT {
       var startds = new StartdDirectory(config, locator.startd(deadline).connector());
       var check = new JobControlCheck(new HelperClaims(startds, new ClaimRequester(startds)));
       var unknown =
-          new ClaimSnapshot(seen.claim(), seen.state(), seen.kind(), "", List.of(), newer);
+          new ClaimSnapshot(
+              seen.claim(), seen.state(), seen.kind(), seen.label(), List.of(), newer);
       assertThat(check.isSupported(claim.handle().site(unknown, deadline), deadline)).isFalse();
       try (Claim next = cod.request(anySlot(pool))) {
         assertThat(next.id().sequence())

@@ -12,7 +12,8 @@ class LayersTest {
   /** The public types that internal packages may use. The rest of the API is the top layer. */
   private static final String LEAVES =
       "ClaimState|ClaimKind|Vacate|Job|LeaseListener|TransferListener|Finding"
-          + "|Target|ClaimRequest|ClaimQuery|Spread|Program|Signal|Outcome|ClaimInfo";
+          + "|Target|ClaimRequest|ClaimQuery|Spread|Program|Signal|Outcome|ClaimInfo"
+          + "|SlotInfo|BatchImpact";
 
   /** Lowest first. A package includes its sub-packages. */
   private static final List<String> LAYERS =

@@ -315,12 +315,12 @@ class RunAtASiteIT {
     try (CodClient cod = as("coduser2", pool).build()) {
       assertThat(cod.diagnoseWithJob(anySlot(pool).target()))
           .filteredOn(finding -> finding.step() == Finding.Step.JOB)
-          .allMatch(finding -> finding.level() == Finding.Level.OK)
-          .extracting(Finding::found)
+          .extracting(finding -> finding.level() + " " + finding.found().split("(?<=\\.) ", 2)[0])
           .containsExactly(
-              "A job ran as the account 'coduser2'.",
-              "Its output came back through its starter, with no shared folder.",
-              "It was suspended and resumed.");
+              "OK A job ran as the account 'coduser2'.",
+                  "OK Its output came back through its starter, with no shared folder.",
+              // This pool's logs are under /tmp, and each job has a /tmp of its own.
+              "WARNING It cannot read the startd's log.", "OK It was suspended and resumed.");
     }
     assertThat(pool.claims()).isEmpty();
   }

@@ -14,6 +14,7 @@ import org.condorcod.cli.internal.commands.ReleaseCommand;
 import org.condorcod.cli.internal.commands.RenewCommand;
 import org.condorcod.cli.internal.commands.RequestCommand;
 import org.condorcod.cli.internal.commands.ResumeCommand;
+import org.condorcod.cli.internal.commands.SlotsCommand;
 import org.condorcod.cli.internal.commands.SuspendCommand;
 import org.condorcod.cli.internal.commands.WaitCommand;
 import org.condorcod.cli.internal.run.RunCommand;
@@ -34,13 +35,14 @@ enum CommandTable implements Help.Topic {
   DEACTIVATE(LegacyCommand.DEACTIVATE, "End a claim's job, and keep the claim."),
   RELEASE(LegacyCommand.RELEASE, "End the job, if any, and release the claim."),
   DELEGATE_PROXY(LegacyCommand.DELEGATE_PROXY, "Offer the startd an X.509 proxy for the job."),
+  SLOTS(null, "Show the slots in the order of choice, and what a job on each would cost."),
   LIST(null, "Show the claims on a startd or in a pool."),
   WAIT(null, "Wait until a claim reaches a state."),
   INSPECT(null, "Show the parts of a claim id. Needs no network."),
   DOCTOR(null, "Check that COD works on a startd, and say what to fix."),
+  HELP(null, "Show the help of a subcommand."),
   SERVE(null, "Serve COD over gRPC, for programs in other languages."),
-  STUB(null, "Run a simulated startd, for tests without HTCondor."),
-  HELP(null, "Show the help of a subcommand.");
+  STUB(null, "Run a simulated startd, for tests without HTCondor.");
 
   /** Null if the original tool had no such subcommand. */
   final @Nullable LegacyCommand legacy;
@@ -62,6 +64,15 @@ enum CommandTable implements Help.Topic {
   }
 
   @Override
+  public String group() {
+    return switch (this) {
+      case RUN, SSH -> "Running jobs";
+      case SERVE, STUB -> "Servers";
+      default -> legacy != null ? "The original condor_cod's commands" : "Looking";
+    };
+  }
+
+  @Override
   public Subcommand load() {
     return switch (this) {
       case RUN -> new RunCommand();
@@ -74,6 +85,7 @@ enum CommandTable implements Help.Topic {
       case DEACTIVATE -> new DeactivateCommand();
       case RELEASE -> new ReleaseCommand();
       case DELEGATE_PROXY -> new DelegateProxyCommand();
+      case SLOTS -> new SlotsCommand();
       case LIST -> new ListCommand();
       case WAIT -> new WaitCommand();
       case INSPECT -> new InspectCommand();

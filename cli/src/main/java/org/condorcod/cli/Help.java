@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.UsageMessageSpec;
 
 /** The help and the version. They are built only when asked for. */
 final class Help {
@@ -27,6 +28,9 @@ final class Help {
   /** A subcommand, whose name is its {@code toString}. */
   interface Topic {
     String summary();
+
+    /** The heading under which the main help lists it. */
+    String group();
 
     Subcommand load();
   }
@@ -67,13 +71,29 @@ final class Help {
             ProcessEnvironment.NAME,
             "Claim an HTCondor slot right now, and run jobs on it.");
     root.name(ProcessEnvironment.NAME).version(version());
-    root.usageMessage().commandListHeading("%nCommands:%n");
+    root.usageMessage()
+        .commandListHeading("")
+        .sectionMap()
+        .put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, this::inGroups);
     for (Topic topic : topics) {
       root.addSubcommand(
           topic.toString(),
           describe(topic.load().syntax(), ProcessEnvironment.NAME + " " + topic, topic.summary()));
     }
     return new CommandLine(root);
+  }
+
+  private String inGroups(CommandLine.Help help) {
+    var text = new StringBuilder();
+    String group = "";
+    for (Topic topic : topics) {
+      if (!topic.group().equals(group)) {
+        group = topic.group();
+        text.append("%n%s:%n".formatted(group));
+      }
+      text.append(help.ansi().string("  @|bold %-15s|@ %s%n".formatted(topic, topic.summary())));
+    }
+    return text.toString();
   }
 
   static Syntax topLevel() {

@@ -79,7 +79,7 @@ class ListBenchmark {
         held.get() >> 10, (Heap.allocated() - before) >> 10);
   }
 
-  private static long claimedSlots(Pool pool) {
+  static long claimedSlots(Pool pool) {
     return pool.run("condor_status", "-constraint", "NumCODClaims > 0", "-af", "Name")
         .lines()
         .count();

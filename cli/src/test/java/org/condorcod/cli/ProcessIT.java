@@ -40,7 +40,9 @@ class ProcessIT {
   }
 
   static List<String> examples() throws IOException {
-    String page = Files.readString(Checkout.resolve("docs/cli.md"));
+    String page =
+        Files.readString(Checkout.resolve("docs/cli.md"))
+            + Files.readString(Checkout.resolve("docs/slots.md"));
     return Pattern.compile("(?s)```sh\n(.*?)```")
         .matcher(page)
         .results()

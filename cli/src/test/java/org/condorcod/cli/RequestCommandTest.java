@@ -223,6 +223,7 @@ class RequestCommandTest {
 
     assertThat(folder.resolve(".cache/condor_cod/sessions")).isNotEmptyDirectory();
     assertThat(stub.requests())
+        .filteredOn(request -> request.command().equals("CA_REQUEST_CLAIM"))
         .extracting(request -> request.resumed())
         .containsExactly(false, true, false);
   }

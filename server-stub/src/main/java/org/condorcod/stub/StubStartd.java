@@ -108,7 +108,8 @@ public final class StubStartd implements AutoCloseable {
   /**
    * Whether a batch job on that slot would be suspended now. The stub runs no batch jobs, but
    * follows the real rule: a COD job that starts or resumes suspends the batch job. It goes on when
-   * a COD job ends or is suspended, and no other claim on the slot is running.
+   * a COD job ends or is suspended, and no other claim on the slot is running. A partitionable slot
+   * has none to suspend.
    *
    * @param slot such as {@code "slot1"} or {@code "slot1@localhost"}
    */
@@ -201,6 +202,7 @@ public final class StubStartd implements AutoCloseable {
   /** The stub's configuration. Not thread-safe. One builder can start many stubs. */
   public static final class Builder {
     private final ClassAd.Builder attributes = ClassAd.builder();
+    private final Map<Integer, ClassAd> slotAttributes = new HashMap<>();
     private final Map<String, ClassAd> keywords = new HashMap<>();
     private final Map<String, String> settings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private Predicate<String> codUsers = user -> true;
@@ -253,6 +255,17 @@ public final class StubStartd implements AutoCloseable {
     /** Sets an attribute of every slot, such as {@code OpSys} or {@code Machine}. */
     public Builder attribute(String name, Expr value) {
       attributes.set(name, value);
+      return this;
+    }
+
+    /**
+     * Sets an attribute of one slot, counted from 1. That makes unlike slots to try a placement on:
+     * with other {@code Cpus}, partitionable, draining, busy with batch work, or on another {@code
+     * Machine}.
+     */
+    public Builder slotAttribute(int slot, String name, Expr value) {
+      ClassAd before = slotAttributes.getOrDefault(slot, ClassAd.builder().build());
+      slotAttributes.put(slot, before.toBuilder().set(name, value).build());
       return this;
     }
 
@@ -331,12 +344,18 @@ public final class StubStartd implements AutoCloseable {
               ? new Policy(banner, old, all, true, true)
               : new Policy(
                   banner, old, List.of(only.algorithm()), only.encryption(), only.integrity());
+      for (int slot : slotAttributes.keySet()) {
+        require(
+            slot >= 1 && slot <= slots,
+            "There is no slot " + slot + ": the stub has " + slots + ".");
+      }
       Settings startd =
           new Settings(
               version,
               new Configuration(defaultSettings(), settings),
               slots,
               attributes.build(),
+              Map.copyOf(slotAttributes),
               Map.copyOf(keywords),
               codUsers,
               accounts,

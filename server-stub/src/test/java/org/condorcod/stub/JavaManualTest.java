@@ -43,7 +43,8 @@ class JavaManualTest {
   static Stream<String> examples() throws IOException {
     String text =
         Files.readString(Checkout.resolve("README.md"))
-            + Files.readString(Checkout.resolve("docs/java.md"));
+            + Files.readString(Checkout.resolve("docs/java.md"))
+            + Files.readString(Checkout.resolve("docs/slots.md"));
     return Pattern.compile("(?s)```java\n(.*?)```").matcher(text).results().map(m -> m.group(1));
   }
 

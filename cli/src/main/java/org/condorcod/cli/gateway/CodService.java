@@ -15,6 +15,7 @@ import org.condorcod.ClaimRequest;
 import org.condorcod.CodClient;
 import org.condorcod.Job;
 import org.condorcod.Outcome;
+import org.condorcod.SlotInfo;
 import org.condorcod.Target;
 import org.condorcod.Vacate;
 import org.condorcod.error.CodException;
@@ -27,6 +28,8 @@ import org.condorcod.proto.cod.v1.DeactivateClaimRequest;
 import org.condorcod.proto.cod.v1.DeactivateClaimResponse;
 import org.condorcod.proto.cod.v1.ListClaimsRequest;
 import org.condorcod.proto.cod.v1.ListClaimsResponse;
+import org.condorcod.proto.cod.v1.ListSlotsRequest;
+import org.condorcod.proto.cod.v1.ListSlotsResponse;
 import org.condorcod.proto.cod.v1.ReleaseClaimRequest;
 import org.condorcod.proto.cod.v1.ReleaseClaimResponse;
 import org.condorcod.proto.cod.v1.ReleaseClaimsRequest;
@@ -218,6 +221,18 @@ final class CodService extends CodServiceGrpc.CodServiceImplBase {
                   caller,
                   claims -> releaseAll(claims, request.getFast()));
           caller.reply(ReleaseClaimsResponse.newBuilder().addAllResults(results).build());
+        });
+  }
+
+  @Override
+  public void listSlots(ListSlotsRequest request, StreamObserver<ListSlotsResponse> replies) {
+    interruptibly(
+        replies,
+        caller -> {
+          for (SlotInfo slot :
+              cod.withTimeout(caller.timeLeft()).slots(ProtoMapper.request(request, target))) {
+            caller.stream(ListSlotsResponse.newBuilder().setSlot(ProtoMapper.slot(slot)).build());
+          }
         });
   }
 

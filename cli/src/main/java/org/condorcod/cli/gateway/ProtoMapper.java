@@ -15,19 +15,24 @@ import org.condorcod.ClaimRequest;
 import org.condorcod.Job;
 import org.condorcod.Outcome;
 import org.condorcod.Signal;
+import org.condorcod.SlotInfo;
 import org.condorcod.Target;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.id.ClaimId;
+import org.condorcod.proto.cod.v1.BatchImpact;
 import org.condorcod.proto.cod.v1.Claim;
 import org.condorcod.proto.cod.v1.ClaimResult;
 import org.condorcod.proto.cod.v1.ClaimState;
 import org.condorcod.proto.cod.v1.Command;
 import org.condorcod.proto.cod.v1.ListClaimsRequest;
+import org.condorcod.proto.cod.v1.ListSlotsRequest;
 import org.condorcod.proto.cod.v1.RequestClaimRequest;
 import org.condorcod.proto.cod.v1.RequestClaimResponse;
+import org.condorcod.proto.cod.v1.RunStart;
+import org.condorcod.proto.cod.v1.Slot;
 
 /** Translates between the service's messages and the library's values. */
 final class ProtoMapper {
@@ -37,13 +42,53 @@ final class ProtoMapper {
   private ProtoMapper() {}
 
   static ClaimRequest request(RequestClaimRequest message, Target target) {
-    ClaimRequest request = request(message.getRequirements(), target);
+    ClaimRequest request =
+        request(
+            target,
+            message.getRequirements(),
+            message.getFreeOnly(),
+            message.getRank(),
+            message.getCpus());
     return message.hasLease() ? request.withLease(duration(message.getLease(), "lease")) : request;
   }
 
-  static ClaimRequest request(String requirements, Target target) {
-    ClaimRequest request = ClaimRequest.on(target);
-    return requirements.isBlank() ? request : request.requiring(Expr.parse(requirements));
+  static ClaimRequest request(ListSlotsRequest message, Target target) {
+    return request(
+        target,
+        message.getRequirements(),
+        message.getFreeOnly(),
+        message.getRank(),
+        message.getCpus());
+  }
+
+  static ClaimRequest request(RunStart message, Target target) {
+    return request(
+        target,
+        message.getRequirements(),
+        message.getFreeOnly(),
+        message.getRank(),
+        message.getCpus());
+  }
+
+  private static ClaimRequest request(
+      Target target, String requirements, boolean freeOnly, String rank, int cpus) {
+    ClaimRequest request = ClaimRequest.on(target).withCpus(cpus == 0 ? 1 : cpus);
+    request = requirements.isBlank() ? request : request.requiring(Expr.parse(requirements));
+    request = rank.isBlank() ? request : request.rankedBy(Expr.parse(rank));
+    return freeOnly ? request.freeOnly() : request;
+  }
+
+  static Slot slot(SlotInfo info) {
+    return Slot.newBuilder()
+        .setName(info.name())
+        .setMachine(info.machine())
+        .setFreeCpus(info.freeCpus())
+        .setFreeMemory(info.freeMemory())
+        .setCodClaims(info.codClaims())
+        .setImpact(BatchImpact.valueOf("BATCH_IMPACT_" + info.impact().name()))
+        .addAllBatchUsers(info.batchUsers())
+        .setDraining(info.isDraining())
+        .build();
   }
 
   static ClaimQuery query(ListClaimsRequest message, Target target) {
@@ -112,7 +157,9 @@ final class ProtoMapper {
             .setOwner(info.owner())
             .setState(state(info.state()))
             .setJobId(info.jobId().orElse(""))
-            .setJobKeyword(info.jobKeyword().orElse(""));
+            .setJobKeyword(info.jobKeyword().orElse(""))
+            .setProgram(info.program().orElse(""))
+            .setClientMachine(info.clientMachine().orElse(""));
     if (info.state() != org.condorcod.ClaimState.GONE) {
       claim.setSince(Timestamp.newBuilder().setSeconds(info.since().getEpochSecond()));
     }

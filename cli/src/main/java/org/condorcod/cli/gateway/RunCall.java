@@ -142,7 +142,7 @@ final class RunCall {
             ? Optional.of(ProtoMapper.duration(start.getLease(), "lease"))
             : Optional.empty();
     if (start.getClaimId().isEmpty()) {
-      ClaimRequest request = ProtoMapper.request(start.getRequirements(), backend.target());
+      ClaimRequest request = ProtoMapper.request(start, backend.target());
       caller.requireWaiting();
       return backend
           .cod()
@@ -153,6 +153,10 @@ final class RunCall {
     if (!start.getRequirements().isBlank()) {
       throw new CodException(
           Reason.INVALID_ARGUMENT, "Set either claim_id or requirements, not both.");
+    } else if (start.getFreeOnly() || !start.getRank().isBlank() || start.getCpus() != 0) {
+      throw new CodException(
+          Reason.INVALID_ARGUMENT,
+          "free_only, rank and cpus choose a slot, and claim_id has one already.");
     }
     Claim claim = claimWithId.apply(start.getClaimId());
     try (RunningProgram running = lease.map(claim::withLease).orElse(claim).start(program)) {

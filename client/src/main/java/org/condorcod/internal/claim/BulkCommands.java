@@ -3,11 +3,14 @@ package org.condorcod.internal.claim;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.condorcod.Outcome;
+import org.condorcod.SlotInfo;
 import org.condorcod.Vacate;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
@@ -87,5 +90,12 @@ public final class BulkCommands {
       result.failure().ifPresent(failure -> left.addAll(failure.claimsLeft()));
     }
     return left;
+  }
+
+  /** The slots of those claims that can be found, in the same order. */
+  public static List<SlotInfo> slotsOf(List<ClaimHandle> claims) {
+    Map<ClaimHandle, SlotInfo> slots = new ConcurrentHashMap<>();
+    forEach(claims, claim -> claim.slot().ifPresent(slot -> slots.put(claim, slot)));
+    return claims.stream().filter(slots::containsKey).map(slots::get).toList();
   }
 }

@@ -5,131 +5,134 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Function;
-import org.condorcod.ClaimRequest;
+import java.util.stream.IntStream;
 import org.condorcod.Spread;
 import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Parallel;
-import org.condorcod.internal.locate.Located;
-import org.condorcod.internal.pool.ClaimRequester;
+import org.condorcod.internal.pool.Placement;
 import org.condorcod.internal.startd.Grant;
 import org.condorcod.internal.text.Log;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Makes many claims in parallel, taking the matching slots in turn and skipping startds that fail.
- */
+/** Makes many claims in parallel, and releases them if they are too few. */
 final class BulkRequest {
   private static final Log LOG = Log.of(BulkRequest.class);
 
   /** After an interrupt, requests in flight get this long to finish: then their ids are known. */
   private static final Duration TIME_TO_FINISH = Duration.ofSeconds(1);
 
-  private final ClaimRequest request;
-  private final Function<Grant, ClaimHandle> toHandle;
   private final Spread spread;
-  private final ClaimRequester requester;
   private final Deadline deadline;
-  private final List<ClaimHandle> claims = new ArrayList<>();
-  private final List<Located> startds = new ArrayList<>();
+  private final Function<Grant, ClaimHandle> toHandle;
+
+  /** By their turn, which for one claim on each machine is that of the machines' names. */
+  private final SortedMap<Integer, ClaimHandle> claims = new TreeMap<>();
+
+  private final SortedMap<Integer, CodException> missed = new TreeMap<>();
   private final Set<String> possiblyLeft = new LinkedHashSet<>();
   private @Nullable CodException failure;
-  private int nextStartd;
-  private int missed;
+  private int wanted;
 
-  BulkRequest(
-      ClaimRequester requester,
-      ClaimRequest request,
-      Spread spread,
-      Deadline deadline,
-      Function<Grant, ClaimHandle> toHandle) {
-    this.requester = requester;
-    this.request = request;
+  BulkRequest(Spread spread, Deadline deadline, Function<Grant, ClaimHandle> toHandle) {
     this.spread = spread;
     this.deadline = deadline;
     this.toHandle = toHandle;
   }
 
-  List<ClaimHandle> claimAll() {
-    startds.addAll(requester.candidates(request, spread.count(), deadline));
+  List<ClaimHandle> claimAll(Placement slots) {
+    boolean everyMachine = spread.missedMachineListener().isPresent();
+    Map<String, Placement> machines = everyMachine ? slots.byMachine() : Map.of();
+    List<Placement> turns =
+        everyMachine ? List.copyOf(machines.values()) : Collections.nCopies(spread.count(), slots);
+    wanted = turns.size();
+    if (wanted < spread.minimum() || wanted > spread.count()) {
+      throw new CodException(
+          wanted < spread.minimum() ? Reason.NO_MATCHING_SLOT : Reason.LIMIT_EXCEEDED,
+          wanted
+              + " machines match, but the call is for "
+              + spread.minimum()
+              + " to "
+              + spread.count()
+              + ".");
+    }
     try {
       Parallel.forEach(
-          Collections.nCopies(spread.count(), request),
+          IntStream.range(0, wanted).boxed().toList(),
           Parallel.THREADS,
           TIME_TO_FINISH,
-          this::claimOne);
+          // The claims wait for a silent machine, so it does not get all the time.
+          turn ->
+              claimOne(turn, turns.get(turn), machines.size() > 1 ? deadline.half() : deadline));
+      List<String> names = List.copyOf(machines.keySet());
+      spread
+          .missedMachineListener()
+          .ifPresent(
+              listener -> missed.forEach((turn, why) -> listener.accept(names.get(turn), why)));
     } catch (CodException e) {
       throw giveUp(e);
     } catch (RuntimeException | Error e) {
-      BulkCommands.releaseAfterFailure(claims); // The progress listener threw.
+      BulkCommands.releaseAfterFailure(List.copyOf(claims.values())); // A listener threw.
       throw e;
     }
     if (failure != null && claims.size() < spread.minimum()) {
       throw giveUp(failure);
     }
-    if (failure != null && claims.size() < spread.count()) {
+    if (failure != null && !everyMachine) {
       LOG.warn(tally() + ": " + failure.getMessage());
     }
     if (!leftBehind().isEmpty()) {
       LOG.warn("Lost replies may have left these claims: " + String.join(" ", leftBehind()));
     }
-    return List.copyOf(claims);
+    return List.copyOf(claims.values());
   }
 
-  private void claimOne(ClaimRequest wanted) {
-    for (Located startd = next(); startd != null; startd = next()) {
-      try {
-        boolean hasOther = hasOtherThan(startd);
-        Deadline turn = hasOther ? deadline.half() : deadline;
-        granted(toHandle.apply(requester.requestFrom(startd, wanted, hasOther, turn)));
-        return;
-      } catch (CodException e) {
-        if (!failedAt(startd, e)) {
-          return;
-        }
-      }
+  private void claimOne(int turn, Placement slots, Deadline within) {
+    if (isHopeless()) {
+      return;
     }
+    Grant grant;
+    try {
+      grant = slots.claim(within);
+    } catch (CodException e) {
+      failed(turn, e);
+      return;
+    }
+    granted(turn, toHandle.apply(grant));
   }
 
-  private synchronized @Nullable Located next() {
-    boolean hopeless = missed > spread.count() - spread.minimum();
-    return hopeless ? null : startds.get(nextStartd++ % startds.size());
+  private synchronized boolean isHopeless() {
+    return missed.size() > wanted - spread.minimum();
   }
 
-  private synchronized boolean hasOtherThan(Located startd) {
-    return startds.stream().anyMatch(other -> !other.equals(startd));
-  }
-
-  private synchronized void granted(ClaimHandle claim) {
-    claims.add(claim);
+  private synchronized void granted(int turn, ClaimHandle claim) {
+    claims.put(turn, claim);
     spread.listener().accept(claims.size());
   }
 
-  /** Returns whether to try this claim elsewhere. */
-  private synchronized boolean failedAt(Located startd, CodException e) {
+  private synchronized void failed(int turn, CodException e) {
     failure = failure == null || !e.claimsLeft().isEmpty() ? e : failure;
     possiblyLeft.addAll(e.claimsLeft());
-    if (ClaimRequester.mayTryElsewhere(e, deadline) && hasOtherThan(startd)) {
-      startds.removeIf(startd::equals);
-      return true;
-    }
-    missed++;
-    return false;
+    missed.put(turn, e);
   }
 
   /**
    * The query after one lost grant also sees those that were still on their way to other threads.
    */
   private List<String> leftBehind() {
-    claims.forEach(claim -> possiblyLeft.remove(claim.id().toString()));
+    claims.values().forEach(claim -> possiblyLeft.remove(claim.id().toString()));
     return new ArrayList<>(possiblyLeft);
   }
 
   private CodException giveUp(CodException cause) {
     List<String> left = leftBehind();
-    left.addAll(BulkCommands.releaseAfterFailure(claims));
+    left.addAll(BulkCommands.releaseAfterFailure(List.copyOf(claims.values())));
     if (claims.isEmpty()) {
       return cause.withClaimsLeft(left);
     }
@@ -138,6 +141,6 @@ final class BulkRequest {
   }
 
   private String tally() {
-    return claims.size() + " of " + spread.count() + " claims were granted";
+    return claims.size() + " of " + wanted + " claims were granted";
   }
 }

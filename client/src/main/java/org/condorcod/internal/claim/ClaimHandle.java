@@ -10,6 +10,7 @@ import org.condorcod.ClaimInfo;
 import org.condorcod.ClaimState;
 import org.condorcod.Job;
 import org.condorcod.LeaseListener;
+import org.condorcod.SlotInfo;
 import org.condorcod.Vacate;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.error.CodException;
@@ -24,6 +25,7 @@ import org.condorcod.internal.startd.CallSettings;
 import org.condorcod.internal.startd.ClaimLocator;
 import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.Grant;
+import org.condorcod.internal.startd.SlotState;
 import org.condorcod.internal.starter.StarterClient;
 import org.condorcod.internal.text.Log;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +95,15 @@ public final class ClaimHandle implements AutoCloseable {
   /** The claim as it is now, unless it is gone. */
   public Optional<ClaimInfo> status() {
     return locator.query(settings.deadline()).map(ClaimSnapshot::claim);
+  }
+
+  /** The claim's slot apart from the claim itself, unless that is gone. */
+  Optional<SlotInfo> slot() {
+    Optional<SlotState> slot =
+        grant != null && locator.isFresh()
+            ? Optional.of(grant.slot())
+            : locator.slot(settings.deadline());
+    return slot.map(state -> state.describe(locator.cpus()));
   }
 
   /** The commands, for one call that starts now. */

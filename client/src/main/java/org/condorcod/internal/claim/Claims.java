@@ -6,9 +6,10 @@ import org.condorcod.ClaimRequest;
 import org.condorcod.Spread;
 import org.condorcod.Target;
 import org.condorcod.id.ClaimId;
+import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.control.JobControl;
 import org.condorcod.internal.lease.Renewals;
-import org.condorcod.internal.pool.ClaimRequester;
+import org.condorcod.internal.pool.SlotFinder;
 import org.condorcod.internal.startd.CallSettings;
 import org.condorcod.internal.startd.ClaimLocator;
 import org.condorcod.internal.startd.Grant;
@@ -18,26 +19,26 @@ import org.jspecify.annotations.Nullable;
 /** Makes handles on claims: for new claims, and for ids. */
 public final class Claims {
   private final StartdDirectory startds;
-  private final ClaimRequester requester;
+  private final SlotFinder slots;
   private final JobControl control;
   private final Renewals renewals;
 
-  public Claims(
-      StartdDirectory startds, ClaimRequester requester, JobControl control, Renewals renewals) {
+  public Claims(StartdDirectory startds, SlotFinder slots, JobControl control, Renewals renewals) {
     this.startds = startds;
-    this.requester = requester;
+    this.slots = slots;
     this.control = control;
     this.renewals = renewals;
   }
 
   public ClaimHandle request(ClaimRequest request, CallSettings settings) {
-    return granted(requester.request(request, settings.deadline()), settings);
+    Deadline deadline = settings.deadline();
+    return granted(slots.forOne(request, deadline).claim(deadline), settings);
   }
 
   public List<ClaimHandle> request(ClaimRequest request, Spread spread, CallSettings settings) {
-    return new BulkRequest(
-            requester, request, spread, settings.deadline(), grant -> granted(grant, settings))
-        .claimAll();
+    Deadline deadline = settings.deadline();
+    return new BulkRequest(spread, deadline, grant -> granted(grant, settings))
+        .claimAll(slots.placement(request, spread, deadline));
   }
 
   public ClaimHandle granted(Grant grant, CallSettings settings) {

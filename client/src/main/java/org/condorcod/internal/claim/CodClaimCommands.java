@@ -71,7 +71,10 @@ public final class CodClaimCommands {
       leased.set("JobLeaseDuration", Expr.of(length.get().toSeconds()));
     }
     ClassAd reply =
-        start(control.withWatchdog(leased.build(), site(before), length, deadline), before);
+        start(
+            control.withWatchdog(leased.build(), site(before), length, deadline),
+            job.ad().string("Cmd").filter(path -> job.keyword().isEmpty()).orElse(""),
+            before);
     if (length.isPresent()) {
       restartLease();
     }
@@ -119,9 +122,14 @@ public final class CodClaimCommands {
   }
 
   /** Starts the job exactly as it is. */
-  public ClassAd start(Job job, ClaimSnapshot before) {
+  public ClassAd start(Job job, String program, ClaimSnapshot before) {
     locator.markActivated();
     ClassAd.Builder ad = ActivationAd.adFor(job, startd().user(deadline), before.version());
+    int cpus = Math.max(locator.cpus(), before.label().cpus());
+    before
+        .label()
+        .next(job.ad(), program, cpus)
+        .ifPresent(label -> ad.set(ClaimLabel.ATTRIBUTE, label));
     if (!JobControlCheck.isEvident(before)) {
       ad.set(Script.KEY, Script.keyOf(before.claim().id()));
     }
@@ -198,7 +206,7 @@ public final class CodClaimCommands {
   }
 
   private void tellWatchdog(ClaimSnapshot seen) {
-    if (seen.claim().hasJob() && seen.label().equals(ClaimLabel.LEASE)) {
+    if (seen.claim().hasJob() && seen.label().hasWatchdog()) {
       signaller(seen).tellWatchdog();
     }
   }

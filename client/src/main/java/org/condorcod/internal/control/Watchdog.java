@@ -53,8 +53,6 @@ public record Watchdog(ClaimSnapshot claim, Optional<Expiry> expiry) {
   public Job.Builder label(Job.Builder job) {
     if (expiry.filter(Expiry::hearsRenewals).isPresent()) {
       job.set(ClaimLabel.ATTRIBUTE, Expr.of(ClaimLabel.LEASE));
-    } else if (claim.label().equals(ClaimLabel.LEASE)) {
-      job.set(ClaimLabel.ATTRIBUTE, Expr.of(""));
     }
     return job;
   }

@@ -80,7 +80,7 @@ final class Brokers implements Route {
     throw new CodException(
         Reason.UNREACHABLE,
         "The daemon at "
-            + to
+            + Failures.name(to)
             + " must connect back through a broker (CCB), and did not."
             + failures);
   }

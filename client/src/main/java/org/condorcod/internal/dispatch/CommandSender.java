@@ -231,7 +231,7 @@ final class CommandSender {
     return new CodException(
         Reason.OUTCOME_UNKNOWN,
         "The daemon at "
-            + daemon.address()
+            + Failures.name(daemon.address())
             + " died after it was sent the request, and the request may have killed it. Read its log before you send the same request again.",
         hangUp);
   }

@@ -29,6 +29,7 @@ import org.condorcod.internal.control.JobControlCheck;
 import org.condorcod.internal.locate.Located;
 import org.condorcod.internal.pool.ClaimLister;
 import org.condorcod.internal.pool.ClaimRequester;
+import org.condorcod.internal.pool.SlotFinder;
 import org.condorcod.internal.run.ProgramRunner;
 import org.condorcod.internal.security.Peer;
 import org.condorcod.internal.startd.CallSettings;
@@ -133,7 +134,7 @@ public final class Doctor {
 
   /** The startd that a request would go to. */
   private Located locate() {
-    List<Located> found = requester.candidates(request, 1, deadline);
+    List<Located> found = new SlotFinder(startds, requester).forOne(request, deadline).startds();
     String among =
         found.size() == 1
             ? ""

@@ -10,6 +10,7 @@ import org.condorcod.internal.dispatch.Connection;
 import org.condorcod.internal.dispatch.Connector;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
+import org.condorcod.internal.wire.Failures;
 
 /** The reply to a {@link SlotQuery} that has been sent. Reading it closes the connection. */
 record SlotReply(Connector connector, DaemonAddress daemon, Connection connection) {
@@ -17,7 +18,8 @@ record SlotReply(Connector connector, DaemonAddress daemon, Connection connectio
   void awaitStart(Deadline deadline) {
     try {
       if (!connection.channel().awaitInput(deadline.remaining())) {
-        throw new CodException(Reason.TIMEOUT, "The collector " + daemon + " stayed silent.");
+        throw new CodException(
+            Reason.TIMEOUT, "The collector " + Failures.name(daemon) + " stayed silent.");
       }
     } catch (CodException e) {
       connection.close();

@@ -20,6 +20,7 @@ import org.condorcod.internal.startd.CaCommand;
 import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.Grant;
 import org.condorcod.internal.startd.LostReply;
+import org.condorcod.internal.startd.SlotState;
 import org.condorcod.internal.startd.SlotUse;
 import org.condorcod.internal.startd.StartdClient;
 import org.condorcod.internal.startd.StartdDirectory;
@@ -34,36 +35,20 @@ public final class ClaimRequester {
   /** The public ids of the claims that this client was granted lately. */
   private final BoundedCache<Boolean> granted = new BoundedCache<>();
 
+  /**
+   * The cores of those that count for several, by slot and name. An idle claim has no label to say
+   * so.
+   */
+  private final BoundedCache<Integer> ownCpus = new BoundedCache<>();
+
   public ClaimRequester(StartdDirectory startds) {
     this.startds = startds;
   }
 
-  /** The startds to ask for that many claims, best first. At least one. */
-  public List<Located> candidates(ClaimRequest request, int count, Deadline deadline) {
-    return SlotRanking.startdsFor(startds, request, count, deadline);
-  }
-
-  /** A claim on the first of the target's startds that grants one. */
-  public Grant request(ClaimRequest request, Deadline deadline) {
-    List<Located> candidates = candidates(request, 1, deadline);
-    for (int i = 0; ; i++) {
-      boolean last = i == candidates.size() - 1;
-      try {
-        // A silent startd must leave time for the next.
-        return requestFrom(candidates.get(i), request, !last, last ? deadline : deadline.half());
-      } catch (CodException e) {
-        if (last || !mayTryElsewhere(e, deadline)) {
-          throw e;
-        }
-      }
-    }
-  }
-
-  /** Whether the failure concerns only one startd, and surely left no claim. */
-  public static boolean mayTryElsewhere(CodException failure, Deadline deadline) {
-    return failure.reason() != Reason.OUTCOME_UNKNOWN
-        && failure.reason() != Reason.CANCELLED
-        && !deadline.expired();
+  /** How many cores the COD claim of that name counts for, in the slot with this ad. */
+  int cpusOf(String claim, ClassAd slot) {
+    Integer own = ownCpus.get(List.of(slot.string("Name").orElse(""), claim));
+    return own != null ? own : SlotState.cpusOf(claim, slot);
   }
 
   /**
@@ -74,20 +59,32 @@ public final class ClaimRequester {
    */
   public Grant requestFrom(
       Located where, ClaimRequest request, boolean hasAlternative, Deadline deadline) {
-    Expr wanted = SlotRanking.constraintOf(request);
+    Grant grant = whereSafe(where, request, hasAlternative, deadline).withCpus(request.cpus());
+    Object key = List.of(grant.slot().name(), "COD" + grant.id().sequence());
+    if (request.cpus() > 1) {
+      ownCpus.put(key, request.cpus());
+    } else {
+      ownCpus.remove(key);
+    }
+    return grant;
+  }
+
+  private Grant whereSafe(
+      Located where, ClaimRequest request, boolean hasAlternative, Deadline deadline) {
+    Expr wanted = SlotSurvey.constraintOf(request);
     Expr requirements = where.isAnySlot() ? wanted : wanted.and(where.slots());
     StartdClient startd = startds.client(where.address());
     Grant grant = preferringLastingSlots(startd, requirements, request.lease(), deadline);
     if (!endangersOthers(startd, grant, deadline)) {
       return grant;
     }
-    giveBack(startd, grant, deadline);
+    giveBack(grant, deadline);
     for (Expr slot : SlotUse.freeSlots(startd, requirements, deadline)) {
       grant = send(startd, slot, request.lease(), deadline);
       if (!endangersOthers(startd, grant, deadline)) {
         return grant;
       }
-      giveBack(startd, grant, deadline);
+      giveBack(grant, deadline);
     }
     if (hasAlternative) {
       throw startd.failure(
@@ -122,7 +119,9 @@ public final class ClaimRequester {
     }
   }
 
-  private static void giveBack(StartdClient startd, Grant grant, Deadline deadline) {
+  /** Releases a claim that was just granted, on an interrupted thread too. */
+  void giveBack(Grant grant, Deadline deadline) {
+    StartdClient startd = startds.client(grant.startd());
     try {
       Interrupts.deferring(
           interrupted ->
@@ -148,7 +147,7 @@ public final class ClaimRequester {
       ClassAd reply = startd.call(CaCommand.CA_REQUEST_CLAIM.with(ad), LostReply.cutOff(deadline));
       ClaimId id = idIn(reply);
       granted.put(id.toString(), true);
-      return Grant.of(startd.address(), id, lease, reply);
+      return Grant.of(startd.address(), id, lease, reply, claim -> cpusOf(claim, reply));
     } catch (CodException e) {
       LostReply lost = LostReply.orRethrow(e, startd, CaCommand.CA_REQUEST_CLAIM);
       List<String> newClaims =

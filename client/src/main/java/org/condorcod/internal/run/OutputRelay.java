@@ -1,5 +1,8 @@
 package org.condorcod.internal.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -27,15 +30,18 @@ final class OutputRelay implements StreamReader.Receiver {
   private static final long PROMPT_MILLIS = 100;
 
   private final OutputStream out;
+  private final byte[] label;
   private final RunPlan plan;
   private final RunThreads threads;
   private CompletableFuture<Void> write = CompletableFuture.completedFuture(null);
   private byte[] unfinishedLine = new byte[0];
   private boolean inLine;
+  private boolean labelIsDue = true;
   private volatile boolean discarding;
   private volatile @Nullable CodException failure;
 
-  OutputRelay(OutputStream out, RunPlan plan, RunThreads threads) {
+  OutputRelay(OutputStream out, String slot, RunPlan plan, RunThreads threads) {
+    this.label = (slot + ": ").getBytes(UTF_8);
     this.out = out;
     this.plan = plan;
     this.threads = threads;
@@ -95,8 +101,9 @@ final class OutputRelay implements StreamReader.Receiver {
     if (discarding || bytes.length == 0) {
       return;
     }
+    byte[] shown = plan.program.isLabelled() ? labelled(bytes) : bytes;
     plan.writes.incrementAndGet();
-    write = write.thenRunAsync(() -> writeNow(bytes), threads::runBlocking);
+    write = write.thenRunAsync(() -> writeNow(shown), threads::runBlocking);
     try {
       write.get(PROMPT_MILLIS, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
@@ -104,6 +111,20 @@ final class OutputRelay implements StreamReader.Receiver {
     } catch (ExecutionException | TimeoutException ignored) {
       // writeNow records a failure, and isReady() tells when a slow write has ended.
     }
+  }
+
+  private byte[] labelled(byte[] bytes) {
+    var lines = new ByteArrayOutputStream();
+    for (int start = 0, end = 0; start < bytes.length; start = end) {
+      if (labelIsDue) {
+        lines.writeBytes(label);
+      }
+      do {
+        labelIsDue = bytes[end++] == '\n';
+      } while (!labelIsDue && end < bytes.length);
+      lines.write(bytes, start, end - start);
+    }
+    return lines.toByteArray();
   }
 
   private void writeNow(byte[] bytes) {

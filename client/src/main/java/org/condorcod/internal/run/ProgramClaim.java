@@ -52,9 +52,9 @@ final class ProgramClaim implements JobClaim {
     return site.id().address().toString();
   }
 
-  void activate(Job.Builder job, Deadline deadline) {
+  void activate(Job.Builder job, String program, Deadline deadline) {
     claim.lease().ifPresent(length -> job.set("JobLeaseDuration", Expr.of(length.toSeconds())));
-    claim.commands(deadline).start(job.build(), site.claim());
+    claim.commands(deadline).start(job.build(), program, site.claim());
     activated = true;
     claim.setProgramRuns(true);
     if (claim.lease().isPresent() && !claim.wasGrantedWithItsLease()) {

@@ -26,7 +26,7 @@ final class ProgramIo implements AutoCloseable {
   private boolean inputEnded;
   private boolean readAll;
 
-  ProgramIo(JobChannel channel, RunPlan plan, int index, RunThreads threads) {
+  ProgramIo(JobChannel channel, RunPlan plan, int index, String slot, RunThreads threads) {
     this.channel = channel;
     this.plan = plan;
     this.index = index;
@@ -34,8 +34,8 @@ final class ProgramIo implements AutoCloseable {
     acknowledgements = new Acknowledgements(channel, status);
     signals = new SignalQueue(channel, status);
     input = new PieceWriter(Inbound.INPUT, channel, status);
-    var out = new OutputRelay(plan.program.output(), plan, threads);
-    var err = new OutputRelay(plan.program.errors(), plan, threads);
+    var out = new OutputRelay(plan.program.output(), slot, plan, threads);
+    var err = new OutputRelay(plan.program.errors(), slot, plan, threads);
     relays = List.of(out, err);
     var size = new ReadSize(threads.running::get);
     readers.add(new StreamReader(Outbound.OUT, channel, status, acknowledgements, size, out));

@@ -62,7 +62,7 @@ final class ProgramLauncher {
         startUnobserved(payload);
         return new UnobservedSupervisor(claim, limit, System::nanoTime);
       }
-      var connected = new ProgramIo(channel, plan, index, threads);
+      var connected = new ProgramIo(channel, plan, index, site.claim().claim().slot(), threads);
       io = connected;
       claim.renewal.tellThrough(channel);
       new ProgramStart(claim, connected, plan, payload).run(channel instanceof StarterChannel);
@@ -153,7 +153,7 @@ final class ProgramLauncher {
   }
 
   private void activate(Job.Builder job) {
-    claim.activate(job, site.settings().deadline());
+    claim.activate(job, plan.program.command().get(0), site.settings().deadline());
   }
 
   /** Ends our wrapper, but never a job that somebody else has started on the claim. */

@@ -46,6 +46,7 @@ public final class ProgramRunner implements AutoCloseable {
   /** Starts the program on an idle claim, which is idle again once the program has ended. */
   public RunningCopy start(ClaimHandle claim, Program program) {
     RunPlan plan = new RunPlan(program, false);
+    reportSlots(List.of(claim), program);
     plan.begin(1, threads());
     return launch(claim, plan, 0, false);
   }
@@ -82,6 +83,7 @@ public final class ProgramRunner implements AutoCloseable {
     Map<Integer, RunningCopy> running = new ConcurrentHashMap<>();
     Outcome[] results = new Outcome[held.size()];
     try {
+      reportSlots(held, plan.program);
       Parallel.forEach(
           IntStream.range(0, held.size()).boxed().toList(),
           plan.uploads.bytes() > Script.PAYLOAD_BYTES / 4 ? STARTS_WITH_UPLOADS : Parallel.THREADS,
@@ -108,6 +110,10 @@ public final class ProgramRunner implements AutoCloseable {
       }
       throw e;
     }
+  }
+
+  private static void reportSlots(List<ClaimHandle> claims, Program program) {
+    program.slotListener().ifPresent(listener -> listener.accept(BulkCommands.slotsOf(claims)));
   }
 
   private Optional<LeaseRenewer.Lease> renewing(ClaimHandle claim) {

@@ -10,6 +10,7 @@ import org.condorcod.internal.security.auth.Method;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Cipher;
 import org.condorcod.internal.wire.Command;
+import org.condorcod.internal.wire.Failures;
 import org.jspecify.annotations.Nullable;
 
 /** The connections that one call may make to one daemon. None of them carries the request. */
@@ -67,7 +68,7 @@ public final class Handshakes {
       Negotiation negotiation = new Negotiation(policy, to, channel, offer);
       Answer answer = negotiation.propose(mode);
       if (answer.lacksCipher()) {
-        throw explain(offer, policy.noCommonCipher("The daemon at " + to, ""));
+        throw explain(offer, policy.noCommonCipher("The daemon at " + Failures.name(to), ""));
       }
       if (!answer.skipsAes(offer) || offer.ciphers().size() == 1) {
         link = new Link(channel, negotiation.complete(answer, tryFirst));

@@ -8,6 +8,7 @@ import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Channel;
 import org.condorcod.internal.wire.Command;
+import org.condorcod.internal.wire.Failures;
 import org.condorcod.internal.wire.SharedPort;
 
 /**
@@ -83,7 +84,7 @@ final class HangUpDiagnosis {
     return new CodException(
         Reason.DAEMON_NOT_FOUND,
         "The daemon at "
-            + to
+            + Failures.name(to)
             + " does not serve "
             + command
             + ", so it is not the one that we want."
@@ -107,7 +108,7 @@ final class HangUpDiagnosis {
         "The daemon that sock="
             + id
             + " names is gone: the shared port at "
-            + to
+            + Failures.name(to)
             + " answers, but has no such daemon behind it. It has stopped, or has come back under"
             + " another name; look up its current address with condor_status.");
   }

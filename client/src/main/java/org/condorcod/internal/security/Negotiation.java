@@ -69,7 +69,7 @@ final class Negotiation {
     answer.check(offer, policy, to);
     Cipher cipher = answer.cipher();
     if (cipher != null && !offer.ciphers().contains(cipher)) {
-      throw policy.noCommonCipher("The daemon at " + to, cipher.wireName());
+      throw policy.noCommonCipher("The daemon at " + Failures.name(to), cipher.wireName());
     }
     Authentication authentication =
         new Authentication(
@@ -173,7 +173,7 @@ final class Negotiation {
     return new CodException(
         Reason.NOT_AUTHORIZED,
         "The daemon at "
-            + to
+            + Failures.name(to)
             + " denies "
             + level
             + " access to "

@@ -12,6 +12,7 @@ import org.condorcod.internal.config.Config;
 import org.condorcod.internal.security.auth.AllowedMethods;
 import org.condorcod.internal.wire.Cipher;
 import org.condorcod.internal.wire.Command;
+import org.condorcod.internal.wire.Failures;
 import org.condorcod.internal.wire.RandomBytes;
 import org.jspecify.annotations.Nullable;
 
@@ -111,7 +112,7 @@ public final class Policy {
     return new CodException(
         Reason.SECURITY_MISMATCH,
         "The daemon at "
-            + daemon
+            + Failures.name(daemon)
             + " refuses our settings: "
             + setting("ENCRYPTION")
             + " is "

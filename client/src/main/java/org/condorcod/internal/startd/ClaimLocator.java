@@ -33,6 +33,7 @@ public final class ClaimLocator {
   private volatile ClaimId id;
   private volatile @Nullable StartdClient startd;
   private volatile @Nullable ClaimKind kind;
+  private volatile int cpus = 1;
   private volatile boolean untouched;
   private volatile boolean startdControlsJobs;
 
@@ -53,6 +54,7 @@ public final class ClaimLocator {
   public static ClaimLocator justGranted(StartdDirectory startds, Grant grant) {
     ClaimLocator locator = at(startds, grant.startd(), grant.id());
     locator.untouched = true;
+    locator.cpus = grant.cpus();
     locator.startdControlsJobs =
         grant.reply().contains("\n" + ClaimSnapshot.JOB_CONTROL_ATTRIBUTE + " = true\n");
     return locator;
@@ -65,6 +67,21 @@ public final class ClaimLocator {
 
   public boolean isFresh() {
     return untouched && System.nanoTime() - created < FRESH_NANOS;
+  }
+
+  /** How many cores the claim was requested for, or one if that is unknown. */
+  public int cpus() {
+    return cpus;
+  }
+
+  /** The claim's slot as it is now, apart from the claim itself. Empty if the claim is gone. */
+  public Optional<SlotState> slot(Deadline deadline) {
+    String own = "COD" + id.sequence();
+    return startd(deadline)
+        .slots(SlotQuery.of(Expr.parse(own + "_ClaimId =!= undefined"), ""), deadline)
+        .stream()
+        .findFirst()
+        .map(ad -> SlotState.of(ad, name -> name.equals(own) ? 0 : SlotState.cpusOf(name, ad)));
   }
 
   public void markActivated() {

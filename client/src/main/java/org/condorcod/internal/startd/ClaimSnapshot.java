@@ -30,7 +30,7 @@ public record ClaimSnapshot(
     ClaimInfo claim,
     ClaimState startdState,
     ClaimKind kind,
-    String label,
+    ClaimLabel label,
     List<ClaimId> standIns,
     ClassAd slot) {
   private static final Log LOG = Log.of(ClaimSnapshot.class);
@@ -49,6 +49,7 @@ public record ClaimSnapshot(
           "RemoteUser",
           "JobId",
           "JobKeyword",
+          "ClientMachine",
           ClaimLabel.ATTRIBUTE);
 
   /** The attributes that describe the COD claim of that name, such as {@code COD3}. */
@@ -78,7 +79,9 @@ public record ClaimSnapshot(
       if (seen != null) {
         claims.add(seen);
         if (seen.isHelper() && seen.startdState == ClaimState.RUNNING) {
-          runningHelpers.computeIfAbsent(seen.label, label -> new ArrayList<>()).add(seen.claim);
+          runningHelpers
+              .computeIfAbsent(seen.label.text(), label -> new ArrayList<>())
+              .add(seen.claim);
         }
       }
     }
@@ -104,7 +107,7 @@ public record ClaimSnapshot(
 
   /** This claim, running since the other one started. */
   private ClaimInfo runningLike(ClaimInfo other) {
-    ClaimInfo running =
+    ClaimInfo bare =
         ClaimInfo.of(
                 claim.id(),
                 claim.slot(),
@@ -113,9 +116,12 @@ public record ClaimSnapshot(
                 other.since(),
                 other.age())
             .withStartd(claim.startd());
+    ClaimInfo running = claim.clientMachine().map(bare::withClientMachine).orElse(bare);
     return claim
         .jobId()
-        .map(job -> running.withJob(job, claim.jobKeyword().orElse(null)))
+        .map(
+            job ->
+                running.withJob(job, claim.jobKeyword().orElse(null), claim.program().orElse(null)))
         .orElse(running);
   }
 
@@ -144,10 +150,15 @@ public record ClaimSnapshot(
                 since,
                 age(slot, since))
             .withStartd(startd);
+    ClaimLabel label = ClaimLabel.of(name, slot);
     if (job.isPresent()) {
-      claim = claim.withJob(job.get(), slot.string(name + "_JobKeyword").orElse(null));
+      claim =
+          claim.withJob(
+              job.get(),
+              slot.string(name + "_JobKeyword").orElse(null),
+              label.program().orElse(null));
     }
-    String label = slot.string(name + "_" + ClaimLabel.ATTRIBUTE).orElse("");
+    claim = slot.string(name + "_ClientMachine").map(claim::withClientMachine).orElse(claim);
     return new ClaimSnapshot(claim, shown, ClaimKind.COD, label, List.of(), slot);
   }
 
@@ -170,7 +181,7 @@ public record ClaimSnapshot(
     if (state != ClaimState.IDLE) {
       claim = claim.withJob(slot.string("JobId").orElse("?"), null);
     }
-    return new ClaimSnapshot(claim, state, ClaimKind.BATCH, "", List.of(), slot);
+    return new ClaimSnapshot(claim, state, ClaimKind.BATCH, new ClaimLabel(""), List.of(), slot);
   }
 
   /** The state that HTCondor spells this way. */
@@ -211,7 +222,7 @@ public record ClaimSnapshot(
 
   /** Whether this is one of our second claims, which users are not shown. */
   public boolean isHelper() {
-    return label.startsWith(ClaimLabel.HELPER);
+    return label.isHelper();
   }
 
   public boolean isOnDynamicSlot() {

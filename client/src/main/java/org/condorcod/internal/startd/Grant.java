@@ -3,6 +3,7 @@ package org.condorcod.internal.startd;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
@@ -14,13 +15,30 @@ import org.condorcod.id.DaemonAddress;
  * @param reply the reply's lines as one string. That is a tenth of an ad's size, which counts when
  *     there are thousands of claims
  * @param isShared whether the slot has another claim, batch or COD
+ * @param slot the slot as this claim found it
+ * @param cpus how many cores the claim counts for
  */
 public record Grant(
-    DaemonAddress startd, ClaimId id, Optional<Duration> lease, String reply, boolean isShared) {
-  /** Leaves the slot's other claims out of the reply, so that their keys are not passed on. */
+    DaemonAddress startd,
+    ClaimId id,
+    Optional<Duration> lease,
+    String reply,
+    boolean isShared,
+    SlotState slot,
+    int cpus) {
+  /**
+   * Leaves the slot's other claims out of the reply, so that their keys are not passed on.
+   *
+   * @param cpusOf as for {@link SlotState#of}
+   */
   public static Grant of(
-      DaemonAddress startd, ClaimId id, Optional<Duration> lease, ClassAd reply) {
-    String own = "COD" + id.sequence() + "_";
+      DaemonAddress startd,
+      ClaimId id,
+      Optional<Duration> lease,
+      ClassAd reply,
+      ToIntFunction<String> cpusOf) {
+    String name = "COD" + id.sequence();
+    String own = name + "_";
     StringBuilder lines = new StringBuilder();
     for (String line : reply.lines()) {
       boolean ofAClaim = line.startsWith("COD") && Character.isDigit(line.charAt(3));
@@ -28,7 +46,13 @@ public record Grant(
         lines.append(line).append('\n');
       }
     }
-    return new Grant(startd, id, lease, lines.toString(), SlotUse.isShared(reply));
+    SlotState slot =
+        SlotState.of(reply, other -> other.equals(name) ? 0 : cpusOf.applyAsInt(other));
+    return new Grant(startd, id, lease, lines.toString(), SlotUse.isShared(reply), slot, 1);
+  }
+
+  public Grant withCpus(int count) {
+    return new Grant(startd, id, lease, reply, isShared, slot, count);
   }
 
   public ClassAd toAd() {

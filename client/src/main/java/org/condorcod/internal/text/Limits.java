@@ -61,6 +61,9 @@ public final class Limits {
   /** Claims that one call may request. */
   public static final int CLAIMS_AT_ONCE = 10_000;
 
+  /** The cores that one claim can count for. */
+  public static final int CPUS = 9_999;
+
   /** Characters in a claim id. */
   public static final int ID_CHARS = 8192;
 

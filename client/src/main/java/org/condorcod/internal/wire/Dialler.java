@@ -55,13 +55,13 @@ public final class Dialler implements AutoCloseable {
       throw new CodException(
           Reason.UNREACHABLE,
           "Cannot connect to "
-              + to
+              + Failures.name(to)
               + " ("
               + String.join("; ", failures)
               + "). Check that the daemon is running, that the address is its current one, and that"
               + " no firewall is in the way.");
     }
-    Channel channel = new Channel(socket, deadline);
+    Channel channel = new Channel(new SocketTransport(socket, Failures.machineOf(to)), deadline);
     LOG.debug(() -> "Connected to " + Failures.name(channel.peerAddress()) + " for " + to);
     SharedPort.askFor(to, channel);
     return channel;

@@ -1,8 +1,10 @@
 package org.condorcod.internal.wire;
 
 import java.net.InetSocketAddress;
+import java.util.Optional;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.id.DaemonAddress;
 
 /** The messages for the ways in which a connection fails. */
 public final class Failures {
@@ -53,5 +55,17 @@ public final class Failures {
   public static String name(InetSocketAddress address) {
     String host = address.getHostString();
     return (host.indexOf(':') < 0 ? host : "[" + host + "]") + ":" + address.getPort();
+  }
+
+  /** The daemon by its machine's name, where its address tells that. */
+  public static String name(DaemonAddress daemon) {
+    return machineOf(daemon)
+        .map(machine -> machine + ":" + daemon.port())
+        .orElse(daemon.toString());
+  }
+
+  /** "localhost" and an IPv6 address say less than the address does. */
+  static Optional<String> machineOf(DaemonAddress daemon) {
+    return daemon.alias().filter(alias -> !alias.equals("localhost") && alias.indexOf(':') < 0);
   }
 }

@@ -2,14 +2,17 @@ package org.condorcod.internal.wire;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
 import java.net.StandardSocketOptions;
+import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.Optional;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.concurrent.Deadline;
@@ -29,8 +32,15 @@ public final class SocketTransport implements Transport {
 
   /** Takes over a connected socket, and closes it if it turns out to be broken. */
   public SocketTransport(SocketChannel socket) {
+    this(socket, Optional.empty());
+  }
+
+  /**
+   * @param machine what messages are to call the peer
+   */
+  SocketTransport(SocketChannel socket, Optional<String> machine) {
     this.socket = socket;
-    this.peer = (InetSocketAddress) socket.socket().getRemoteSocketAddress();
+    this.peer = named((InetSocketAddress) socket.socket().getRemoteSocketAddress(), machine);
     try {
       socket.configureBlocking(true);
       socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
@@ -39,6 +49,18 @@ public final class SocketTransport implements Transport {
       CodException failure = failure(e);
       close();
       throw failure;
+    }
+  }
+
+  private static InetSocketAddress named(InetSocketAddress peer, Optional<String> machine) {
+    try {
+      return machine.isEmpty()
+          ? peer
+          : new InetSocketAddress(
+              InetAddress.getByAddress(machine.get(), peer.getAddress().getAddress()),
+              peer.getPort());
+    } catch (UnknownHostException e) {
+      throw new AssertionError("An address has a valid length", e);
     }
   }
 

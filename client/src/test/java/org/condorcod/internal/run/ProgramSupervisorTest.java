@@ -50,7 +50,7 @@ class ProgramSupervisorTest {
     var plan = new RunPlan(wanted, false);
     plan.begin(1, threads);
     plan.input().ifPresent(feed -> feed.listen(() -> {}));
-    var io = new ProgramIo(job, plan, 0, threads);
+    var io = new ProgramIo(job, plan, 0, "slot1", threads);
     supervisor = new ProgramSupervisor(job, io, wanted.timeLimit(), () -> now, () -> 1);
     job.say("started");
     assertThat(after(Duration.ZERO)).isEqualTo(State.RUNNING);

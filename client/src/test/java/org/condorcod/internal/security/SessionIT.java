@@ -126,7 +126,15 @@ class SessionIT {
     try (Connector connector = connector("coduser")) {
       cycle(connector, tap.address());
       AtomicBoolean lost = new AtomicBoolean();
-      tap.alter(payload -> payload.length() > 2000 && !lost.getAndSet(true) ? null : payload);
+      tap.alter(
+          payload -> {
+            if (payload.length() <= 2000 || lost.getAndSet(true)) {
+              return payload;
+            }
+            // A startd that cannot finish writing the grant drops the claim.
+            Await.until("the startd has made the claim", () -> !pool.claims().isEmpty());
+            return null;
+          });
       CodException failure =
           catchThrowableOfType(
               CodException.class, () -> Cod.ask(connector, tap.address(), Cod.REQUEST));

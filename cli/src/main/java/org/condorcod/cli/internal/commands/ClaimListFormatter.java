@@ -7,15 +7,33 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.condorcod.ClaimInfo;
 import org.condorcod.cli.internal.io.JsonObject;
+import org.condorcod.cli.internal.io.Table;
 
 /** Claims as a table, or as JSON. Both are sorted by startd, and then oldest first. */
 final class ClaimListFormatter {
-  // The id is last, because it is as long as all other columns together.
   private static final List<String> HEADINGS =
-      List.of("SLOT", "OWNER", "STATE", "AGE", "JOB", "ID");
+      List.of("SLOT", "OWNER", "STATE", "AGE", "JOB", "PROGRAM", "FROM");
 
-  /** A longer cell shifts its own row, and does not widen the others. */
-  private static final int WIDEST_COLUMN = 80;
+  /**
+   * How many of those columns come before the id. That is last, as it is as long as all others
+   * together.
+   */
+  enum Columns {
+    /** Scripts count on these. */
+    BASIC(5),
+    WITH_PROGRAM(6),
+    ALL(7);
+
+    private final int count;
+
+    Columns(int count) {
+      this.count = count;
+    }
+
+    private List<String> of(List<String> cells, String id) {
+      return Stream.concat(cells.stream().limit(count), Stream.of(id)).toList();
+    }
+  }
 
   private ClaimListFormatter() {}
 
@@ -32,30 +50,16 @@ final class ClaimListFormatter {
                     .put("since", claim.since())
                     .put("ageSeconds", claim.age().toSeconds())
                     .put("jobId", claim.jobId())
-                    .put("jobKeyword", claim.jobKeyword()))
+                    .put("jobKeyword", claim.jobKeyword())
+                    .put("program", claim.program())
+                    .put("clientMachine", claim.clientMachine()))
         .toList();
   }
 
-  static List<String> lines(List<ClaimInfo> claims) {
-    List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
-    sorted(claims).forEach(claim -> rows.add(row(claim)));
-    int last = HEADINGS.size() - 1;
-    int[] widths = new int[last];
-    for (List<String> row : rows) {
-      for (int i = 0; i < last; i++) {
-        widths[i] = Math.min(Math.max(widths[i], row.get(i).length()), WIDEST_COLUMN);
-      }
-    }
-    List<String> lines = new ArrayList<>();
-    for (List<String> row : rows) {
-      var line = new StringBuilder();
-      for (int i = 0; i < last; i++) {
-        line.append(row.get(i))
-            .append(" ".repeat(Math.max(widths[i] - row.get(i).length(), 0) + 2));
-      }
-      lines.add(line.append(row.get(last)).toString());
-    }
-    return lines;
+  static List<String> lines(List<ClaimInfo> claims, Columns columns) {
+    List<List<String>> rows = new ArrayList<>(List.of(columns.of(HEADINGS, "ID")));
+    sorted(claims).forEach(claim -> rows.add(columns.of(row(claim), claim.id().toString())));
+    return Table.lines(rows);
   }
 
   private static List<String> row(ClaimInfo claim) {
@@ -66,7 +70,8 @@ final class ClaimListFormatter {
         claim.state().toString(),
         brief(claim.age()),
         job,
-        claim.id().toString());
+        claim.program().orElse("-"),
+        claim.clientMachine().orElse("-"));
   }
 
   private static Stream<ClaimInfo> sorted(List<ClaimInfo> claims) {

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.condorcod.Claim;
 import org.condorcod.CodClient;
 import org.condorcod.Outcome;
@@ -85,7 +86,15 @@ public record ClaimResult(
 
   /** The whole fails if any claim does, and then has the keys of the first failure. */
   public static JsonObject json(List<ClaimResult> results) {
-    List<CodException> failures = failures(results);
+    return json(results, null);
+  }
+
+  /**
+   * @param other a failure of the command that concerns none of these claims
+   */
+  public static JsonObject json(List<ClaimResult> results, @Nullable CodException other) {
+    List<CodException> failures =
+        Stream.concat(failures(results).stream(), Stream.ofNullable(other)).toList();
     List<String> left =
         failures.stream().flatMap(failure -> failure.claimsLeft().stream()).toList();
     List<JsonObject> claims =

@@ -9,6 +9,7 @@ import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.args.Option;
 import org.condorcod.cli.internal.args.Subcommand;
 import org.condorcod.cli.internal.args.Syntax;
+import org.condorcod.cli.internal.commands.ClaimListFormatter.Columns;
 import org.condorcod.cli.internal.io.JsonObject;
 import org.condorcod.cli.internal.options.ClientOptions;
 import org.condorcod.cli.internal.options.FilterOptions;
@@ -23,13 +24,17 @@ public final class ListCommand implements Subcommand {
           "direct",
           "Ask each startd, even in a large pool. The collector's data is some seconds old.");
 
+  private static final Option LONG =
+      Option.flag(
+          "long", "Also show each job's program, and the machine that each claim came from.");
+
   @Override
   public Syntax syntax() {
     return new Syntax(
             "[OPTIONS]",
             "With no target it uses this machine's startd, or else the configured pool. The ids are shown without their keys, but their owner can pass them to -id. AGE is the time in the current state.")
         .with(TargetOptions.ALL)
-        .with(MINE, OWNER, FilterOptions.STATE, FilterOptions.OLDER_THAN, DIRECT)
+        .with(MINE, OWNER, FilterOptions.STATE, FilterOptions.OLDER_THAN, DIRECT, LONG)
         .with(ClientOptions.BASIC)
         .example("condor_cod list")
         .example("condor_cod list --mine --state running,suspended --json");
@@ -52,7 +57,8 @@ public final class ListCommand implements Subcommand {
     } else if (claims.isEmpty()) {
       call.err().remark("No COD claim on " + target + " matches.");
     } else {
-      call.out().print(ClaimListFormatter.lines(claims));
+      Columns usual = call.out().isTerminal() ? Columns.WITH_PROGRAM : Columns.BASIC;
+      call.out().print(ClaimListFormatter.lines(claims, call.has(LONG) ? Columns.ALL : usual));
     }
     return 0;
   }

@@ -6,6 +6,7 @@ import static org.condorcod.cli.internal.options.RequestOptions.COUNT;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.condorcod.Claim;
 import org.condorcod.ClaimRequest;
 import org.condorcod.CodClient;
@@ -45,7 +46,8 @@ public final class RequestCommand implements Subcommand {
             "[OPTIONS]",
             "With no target it uses this machine's startd, or else the configured pool. The claim lasts until it is released, or its lease runs out; see activate --lease for its job. If the id cannot be delivered, the claim is released.")
         .with(TargetOptions.ALL)
-        .with(RequestOptions.REQUIREMENTS, RequestOptions.LEASE, COUNT, AT_LEAST)
+        .with(RequestOptions.CHOICE)
+        .with(RequestOptions.LEASE, COUNT, AT_LEAST)
         .with(ID_FILE, LegacyOutput.CLASSAD, QUIET, LegacyOutput.PROXY)
         .with(ClientOptions.BASIC)
         .example("condor_cod request --lease 10m --id-file claim.id")
@@ -166,6 +168,12 @@ public final class RequestCommand implements Subcommand {
       }
       lines.add("ID of new claim is: \"" + shownId(call, claim) + '"');
     }
+    if (call.has(COUNT)) {
+      // Not among the result lines, which scripts count.
+      call.err()
+          .remark(
+              claims.stream().map(claim -> "Claimed " + slotOf(claim).orElse("a slot")).toList());
+    }
     if (call.has(LegacyOutput.CLASSAD) || call.has(ID_FILE) || call.has(COUNT)) {
       call.out().print(lines);
     } else {
@@ -191,7 +199,11 @@ public final class RequestCommand implements Subcommand {
   private static JsonObject describe(JsonObject json, Invocation call, Claim claim) {
     return json.put("id", shownId(call, claim))
         .put("startd", claim.startd())
-        .put("slot", claim.grant().orElseThrow().string("Name"));
+        .put("slot", slotOf(claim));
+  }
+
+  private static Optional<String> slotOf(Claim claim) {
+    return claim.grant().orElseThrow().string("Name");
   }
 
   private static String shownId(Invocation call, Claim claim) {

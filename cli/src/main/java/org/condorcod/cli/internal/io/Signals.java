@@ -69,6 +69,15 @@ public final class Signals implements Runnable {
   public void finish(int exitStatus) {
     status = exitStatus;
     finished.countDown();
+    // The JVM is about to halt with the signal's status, and a call of exit could overtake that.
+    while (wasSignalled()) {
+      Thread.interrupted();
+      LockSupport.park();
+    }
+  }
+
+  private synchronized boolean wasSignalled() {
+    return received;
   }
 
   /** The shutdown hook. */

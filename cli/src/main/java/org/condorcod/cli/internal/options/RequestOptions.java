@@ -1,6 +1,7 @@
 package org.condorcod.cli.internal.options;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.condorcod.ClaimRequest;
 import org.condorcod.Spread;
@@ -13,7 +14,7 @@ import org.condorcod.cli.internal.io.Progress;
 import org.condorcod.cli.internal.io.TerminalText;
 import org.condorcod.error.CodException;
 
-/** The options that say what to claim, for {@code request} and {@code run}. */
+/** The options that say what to claim. */
 public final class RequestOptions {
   public static final Option REQUIREMENTS =
       Option.value("requirements", "EXPR", "Only a slot whose ad makes this expression true.")
@@ -30,6 +31,22 @@ public final class RequestOptions {
   public static final Option AT_LEAST =
       Option.value("at-least", "N", "With --count: succeed with as few as N claims.");
 
+  private static final Option FREE_ONLY =
+      Option.flag("free-only", "Only a free core. Fail rather than suspend or crowd a batch job.");
+  private static final Option RANK =
+      Option.value(
+          "rank",
+          "EXPR",
+          "Prefer the slot where this is highest. Slots with a free core still come first.");
+  private static final Option CPUS =
+      Option.value(
+          "cpus",
+          "N",
+          "Count each claim as N cores when choosing slots. Nothing is reserved, and the job is not limited. Default: 1.");
+
+  /** The options that decide which slot is taken. */
+  public static final List<Option> CHOICE = List.of(REQUIREMENTS, FREE_ONLY, RANK, CPUS);
+
   private RequestOptions() {}
 
   /** The target of a call that names none. */
@@ -43,6 +60,9 @@ public final class RequestOptions {
     if (requirements.isPresent()) {
       request = request.requiring(requirements.get());
     }
+    request = call.has(FREE_ONLY) ? request.freeOnly() : request;
+    request = call.text(RANK).map(RequestOptions::rank).map(request::rankedBy).orElse(request);
+    request = call.number(CPUS, 1, 9_999).map(request::withCpus).orElse(request);
     Optional<Duration> lease = call.duration(LEASE);
     return lease.isPresent() ? request.withLease(lease.get()) : request;
   }
@@ -56,6 +76,14 @@ public final class RequestOptions {
       return Optional.of(Expr.parse(text));
     } catch (CodException e) {
       throw CommandFailure.headed("ERROR: can't parse requirements " + TerminalText.echo(text), e);
+    }
+  }
+
+  private static Expr rank(String text) {
+    try {
+      return Expr.parse(text);
+    } catch (CodException e) {
+      throw CommandFailure.headed("ERROR: can't parse rank " + TerminalText.echo(text), e);
     }
   }
 

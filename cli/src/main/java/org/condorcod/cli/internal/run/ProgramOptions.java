@@ -45,8 +45,11 @@ final class ProgramOptions {
           "env",
           "NAME[=VALUE]",
           "Set this variable for the job. Without a value, copy it from here.");
+  private static final Option LABEL =
+      Option.flag("label", "Start each line of output with the name of its copy's slot.");
+
   static final List<Option> ALL =
-      List.of(STDIN, UPLOAD, DOWNLOAD, DIRECTORY, SCRATCH, ENV, TIME_LIMIT);
+      List.of(STDIN, UPLOAD, DOWNLOAD, DIRECTORY, SCRATCH, ENV, TIME_LIMIT, LABEL);
 
   private ProgramOptions() {}
 
@@ -75,6 +78,7 @@ final class ProgramOptions {
             .filter(limit -> !limit.isZero())
             .map(program::withTimeLimit)
             .orElse(program);
+    program = WhereLine.addTo(call.has(LABEL) ? program.labelled() : program, call);
     return call.has(STDIN) ? program.withInput(call.shell().in()) : program;
   }
 

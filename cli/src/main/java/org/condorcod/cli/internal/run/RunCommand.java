@@ -36,6 +36,11 @@ public final class RunCommand implements Subcommand {
   private static final Option STUB =
       Option.flag("stub", "Run on a simulated startd inside this process. It needs no HTCondor.");
 
+  private static final Option EVERY_MACHINE =
+      Option.flag(
+          "every-machine",
+          "Run one copy on each matching machine of the pool, and fail if one cannot be had.");
+
   @Override
   public Syntax syntax() {
     return new Syntax(
@@ -48,7 +53,9 @@ public final class RunCommand implements Subcommand {
         .withCommand("The program and its arguments. No shell expands them.")
         .with(ProgramOptions.ALL)
         .with(TargetOptions.ALL)
-        .with(STUB, RequestOptions.REQUIREMENTS, COUNT, AT_LEAST)
+        .with(STUB)
+        .with(RequestOptions.CHOICE)
+        .with(COUNT, AT_LEAST, EVERY_MACHINE)
         .with(
             RequestOptions.LEASE.withHelp(
                 "How long the job and the claim last if this process dies. Default: 1m. With an id: the lease that the claim was requested with."),
@@ -62,7 +69,8 @@ public final class RunCommand implements Subcommand {
         .example("condor_cod run --stub -- /bin/sh -c 'echo hello'")
         .example("condor_cod run --upload job.sh --download result.txt -- ./job.sh")
         .example("echo hello | condor_cod run --stdin -requirements 'Memory >= 1' -- wc -c")
-        .example("condor_cod run --count 2 -- /bin/sh -c 'echo copy $CONDOR_COD_INDEX'");
+        .example("condor_cod run --count 2 -- /bin/sh -c 'echo copy $CONDOR_COD_INDEX'")
+        .example("condor_cod run --every-machine --label -- uname -r");
   }
 
   @Override
@@ -82,7 +90,7 @@ public final class RunCommand implements Subcommand {
       outcomes =
           IdOptions.isGiven(call)
               ? onHeldClaims(call, program, started)
-              : onNewClaims(call, program, progress, started);
+              : onNewClaims(call, program, spread(call, progress, report), started);
     } catch (CodException e) {
       throw CommandFailure.of(report.inPlainWords(e));
     }
@@ -91,10 +99,12 @@ public final class RunCommand implements Subcommand {
 
   private static void refuseConflicts(Invocation call) {
     call.refuseWithout(COUNT, AT_LEAST);
+    call.refuseTogether(EVERY_MACHINE, COUNT);
     call.refuseTogether(
         STUB, TargetOptions.ADDRESS, TargetOptions.NAME, TargetOptions.POOL, ClientOptions.TOKEN);
     for (Option id : IdOptions.ALL) {
-      call.refuseTogether(id, STUB, COUNT, RequestOptions.REQUIREMENTS);
+      call.refuseTogether(id, STUB, COUNT, EVERY_MACHINE);
+      RequestOptions.CHOICE.forEach(choice -> call.refuseTogether(id, choice));
     }
     if (call.has(ProgramOptions.STDIN) && IdOptions.readsStdin(call)) {
       throw CommandFailure.usage("The id and the job's input cannot both come from stdin");
@@ -119,9 +129,14 @@ public final class RunCommand implements Subcommand {
     }
   }
 
+  private static Spread spread(Invocation call, Progress progress, RunReport report) {
+    return call.has(EVERY_MACHINE)
+        ? Spread.everyMachine(report::missed)
+        : RequestOptions.spread(call, progress);
+  }
+
   private static List<Outcome> onNewClaims(
-      Invocation call, Program program, Progress progress, Consumer<RunningProgram> started) {
-    Spread spread = RequestOptions.spread(call, progress);
+      Invocation call, Program program, Spread spread, Consumer<RunningProgram> started) {
     if (call.has(STUB)) {
       try (StubStartd stub = StubStartd.builder().sharedPort().start();
           CodClient cod = ClientOptions.configure(stub.client(), call).build()) {
@@ -130,8 +145,8 @@ public final class RunCommand implements Subcommand {
       }
     }
     Optional<Target> given = TargetOptions.target(call);
-    ClaimRequest request =
-        RequestOptions.request(call, given.orElse(RequestOptions.defaultTarget(call)));
+    Target usual = call.has(EVERY_MACHINE) ? Target.pool() : RequestOptions.defaultTarget(call);
+    ClaimRequest request = RequestOptions.request(call, given.orElse(usual));
     try (CodClient cod = ClientOptions.builder(call).build()) {
       return cod.run(request, spread, program, started);
     } catch (CodException e) {

@@ -1,7 +1,9 @@
 package org.condorcod.cli.internal.run;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Queue;
@@ -13,6 +15,7 @@ import org.condorcod.cli.internal.args.CommandFailure;
 import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.commands.ClaimResult;
 import org.condorcod.cli.internal.io.BrokenPipe;
+import org.condorcod.cli.internal.io.JsonObject;
 import org.condorcod.cli.internal.options.IdOptions;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Detail;
@@ -29,6 +32,8 @@ final class RunReport {
   private final Invocation call;
   private final Queue<CompletableFuture<Outcome>> started = new ConcurrentLinkedQueue<>();
 
+  private final Map<String, CodException> missed = new LinkedHashMap<>();
+
   RunReport(Invocation call) {
     this.call = call;
   }
@@ -38,7 +43,17 @@ final class RunReport {
     started.add(copy.onExit());
   }
 
-  /** Returns the exit status: that of the first copy that did not succeed. */
+  /** Says that this machine runs no copy. */
+  void missed(String machine, CodException why) {
+    missed.put(machine, why);
+    call.err().remark(CommandFailure.explain("ERROR: " + machine + ": ", why));
+    call.err().remark(CommandFailure.claimsLeft(why));
+  }
+
+  /**
+   * Returns the exit status: that of the first copy that did not succeed, or 1 if a machine had
+   * none.
+   */
   int print(List<Outcome> outcomes) {
     int status = 0;
     List<ClaimResult> results = new ArrayList<>();
@@ -55,10 +70,35 @@ final class RunReport {
               .with("slot", outcome.slot()));
     }
     ClaimResult.printAdvice(call, results);
+    CodException incomplete = null;
+    if (!missed.isEmpty()) {
+      String message = "The job did not run on " + String.join(", ", missed.keySet()) + ".";
+      List<String> left =
+          missed.values().stream().flatMap(why -> why.claimsLeft().stream()).toList();
+      incomplete =
+          new CodException(missed.values().iterator().next().reason(), message)
+              .withClaimsLeft(left);
+      call.err().remark("ERROR: " + message);
+      status = status == 0 ? 1 : status;
+    }
     if (call.json()) {
-      call.out().print(ClaimResult.json(results).put("exitStatus", status).toString());
+      call.out()
+          .print(
+              ClaimResult.json(results, incomplete)
+                  .put("exitStatus", status)
+                  .put("missedMachines", missedAsJson())
+                  .toString());
     }
     return status;
+  }
+
+  private List<JsonObject> missedAsJson() {
+    return missed.entrySet().stream()
+        .map(
+            each ->
+                CommandFailure.describe(
+                    new JsonObject().put("machine", each.getKey()), each.getValue()))
+        .toList();
   }
 
   private int printOne(Outcome outcome, String which) {

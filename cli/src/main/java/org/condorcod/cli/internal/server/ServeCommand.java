@@ -1,7 +1,10 @@
 package org.condorcod.cli.internal.server;
 
+import java.time.Duration;
+import org.condorcod.ClaimRequest;
 import org.condorcod.CodClient;
 import org.condorcod.Target;
+import org.condorcod.classad.Expr;
 import org.condorcod.cli.gateway.Backend;
 import org.condorcod.cli.gateway.Endpoint;
 import org.condorcod.cli.gateway.Gateway;
@@ -12,6 +15,8 @@ import org.condorcod.cli.internal.args.Syntax;
 import org.condorcod.cli.internal.io.JsonObject;
 import org.condorcod.cli.internal.options.ClientOptions;
 import org.condorcod.cli.internal.options.TargetOptions;
+import org.condorcod.error.CodException;
+import org.condorcod.error.Reason;
 
 /** {@code serve}: COD over gRPC, for programs in other languages. */
 public final class ServeCommand implements Subcommand {
@@ -64,9 +69,28 @@ public final class ServeCommand implements Subcommand {
                       .put("bearerTokenFile", bearer.path())
                       .toString()
                   : gateway.address());
+      if (target.equals(Target.local())) {
+        warnIfNoLocalStartd(call, cod);
+      }
       call.signals().awaitStop();
     }
     return 0;
+  }
+
+  /** It serves all the same, since the startd may be just starting. */
+  private static void warnIfNoLocalStartd(Invocation call, CodClient cod) {
+    try {
+      cod.withTimeout(Duration.ofSeconds(5))
+          .slots(ClaimRequest.on(Target.local()).requiring(Expr.of(false)));
+    } catch (CodException e) {
+      if (e.reason() == Reason.DAEMON_NOT_FOUND || e.reason() == Reason.UNREACHABLE) {
+        call.err()
+            .remark(
+                "WARNING: No startd answers on this machine, so calls will fail. To serve a pool, add -pool "
+                    + cod.configuredPool().orElse("HOST")
+                    + "; to serve one machine, -name.");
+      }
+    }
   }
 
   private static Endpoint endpoint(Invocation call) {

@@ -30,6 +30,11 @@ final class StubOptions {
           "keyword", "NAME=FILE", "Define a keyword job from the ad in FILE. May be repeated.");
   private static final Option ATTRIBUTE =
       Option.value("attribute", "NAME=EXPR", "Set an attribute of every slot. May be repeated.");
+  private static final Option SLOT_ATTRIBUTE =
+      Option.value(
+          "slot-attribute",
+          "N:NAME=EXPR",
+          "Set an attribute of slot N, such as 2:Cpus=8. May be repeated.");
   private static final Option SETTING =
       Option.value("setting", "NAME=VALUE", "Set an HTCondor setting. May be repeated.");
   private static final Option LOCAL_ACCOUNTS =
@@ -65,6 +70,7 @@ final class StubOptions {
           VERSION,
           KEYWORD,
           ATTRIBUTE,
+          SLOT_ATTRIBUTE,
           SETTING,
           LOCAL_ACCOUNTS,
           COD_USERS,
@@ -98,6 +104,14 @@ final class StubOptions {
     for (String attribute : call.all(ATTRIBUTE)) {
       String[] pair = pair(ATTRIBUTE, attribute);
       stub.attribute(pair[0], Expr.parse(pair[1]));
+    }
+    for (String attribute : call.all(SLOT_ATTRIBUTE)) {
+      if (!attribute.matches("(?s)[0-9]{1,6}:.*")) {
+        throw refusal(SLOT_ATTRIBUTE, "N:NAME=EXPR", attribute);
+      }
+      String[] pair = pair(SLOT_ATTRIBUTE, attribute);
+      String[] which = pair[0].split(":", 2);
+      stub.slotAttribute(Integer.parseInt(which[0]), which[1], Expr.parse(pair[1]));
     }
     for (String setting : call.all(SETTING)) {
       String[] pair = pair(SETTING, setting);

@@ -3,6 +3,7 @@ package org.condorcod.cli.internal.ssh;
 import java.time.Duration;
 import java.util.List;
 import org.condorcod.Claim;
+import org.condorcod.ClaimInfo;
 import org.condorcod.ClaimRequest;
 import org.condorcod.CodClient;
 import org.condorcod.Program;
@@ -19,6 +20,7 @@ import org.condorcod.cli.internal.options.ClientOptions;
 import org.condorcod.cli.internal.options.IdOptions;
 import org.condorcod.cli.internal.options.RequestOptions;
 import org.condorcod.cli.internal.options.TargetOptions;
+import org.condorcod.cli.internal.run.WhereLine;
 import org.condorcod.id.ClaimId;
 
 /** {@code ssh}. */
@@ -38,8 +40,8 @@ public final class SshCommand implements Subcommand {
         .withCommand("The program and its arguments. No shell expands them. Default: a shell.")
         .with(OpenSsh.FORWARD, OpenSsh.TTY)
         .with(TargetOptions.ALL)
+        .with(RequestOptions.CHOICE)
         .with(
-            RequestOptions.REQUIREMENTS,
             RequestOptions.LEASE.withHelp(
                 "How long the claim lasts if this process dies. Default: 1m."),
             IdOptions.ID.withHelp("Join the running job of this claim."),
@@ -57,7 +59,8 @@ public final class SshCommand implements Subcommand {
   @Override
   public int run(Invocation call) {
     for (Option id : IdOptions.ALL) {
-      call.refuseTogether(id, RequestOptions.REQUIREMENTS, RequestOptions.LEASE);
+      call.refuseTogether(id, RequestOptions.LEASE);
+      RequestOptions.CHOICE.forEach(choice -> call.refuseTogether(id, choice));
     }
     OpenSsh ssh = OpenSsh.prepare(call, !IdOptions.isGiven(call));
     JsonObject result = JsonObject.ok(true);
@@ -74,7 +77,14 @@ public final class SshCommand implements Subcommand {
       throw CommandFailure.usage("ssh takes one id, but " + ids.size() + " were given");
     }
     try (CodClient cod = IdOptions.client(call)) {
-      return logIn(call, ssh, IdOptions.claim(call, cod, ids.get(0)), result);
+      Claim claim = IdOptions.claim(call, cod, ids.get(0));
+      if (call.err().isTerminal()) {
+        claim
+            .info()
+            .filter(ClaimInfo::hasJob)
+            .ifPresent(info -> call.err().remark("Joining the job on " + info.slot() + "."));
+      }
+      return logIn(call, ssh, claim, result);
     }
   }
 
@@ -86,7 +96,7 @@ public final class SshCommand implements Subcommand {
     Program placeholder = Program.of(PLACEHOLDER_JOB).inIfShared(call.shell().directory());
     try (CodClient cod = ClientOptions.builder(call).build();
         Claim claim = cod.request(request);
-        RunningProgram job = claim.start(placeholder)) {
+        RunningProgram job = claim.start(WhereLine.addTo(placeholder, call))) {
       return logIn(call, ssh, claim, result);
     }
   }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * How a startd is set up.
  *
  * @param attributes added to every slot's ad, or put in place of the usual ones
+ * @param slotAttributes the same for single slots, by their number
  * @param keywords the jobs known by keyword, under their names in upper case
  * @param codUsers VALID_COD_USERS
  * @param accounts the machine's accounts, if the daemons act as if they ran as root
@@ -22,6 +23,7 @@ public record Settings(
     Configuration configuration,
     int slots,
     ClassAd attributes,
+    Map<Integer, ClassAd> slotAttributes,
     Map<String, ClassAd> keywords,
     Predicate<String> codUsers,
     @Nullable Set<String> accounts,

@@ -13,19 +13,28 @@ import org.condorcod.classad.Expr;
 /** One slot and the claims on it. Guarded by its startd's lock. */
 final class Slot {
   static final Comparator<Slot> LEAST_CLAIMED_FIRST =
-      Comparator.<Slot>comparingInt(slot -> slot.claims.size()).thenComparingInt(slot -> slot.id);
+      Comparator.<Slot>comparingInt(slot -> slot.claims.size())
+          .thenComparing(slot -> slot.claimed)
+          .thenComparingInt(slot -> slot.id);
 
   private static final List<String> OWN_ATTRIBUTES =
       List.of("Name", "SlotID", "NumCODClaims", "CODClaims", "RunningCODJob");
 
   final int id;
+
+  /** What sets this slot apart from the others. */
+  private final ClassAd configured;
+
+  private final boolean claimed;
   private final Map<String, Claim> claims = new LinkedHashMap<>();
 
   /** Not worked out from the claims: it stays set if a running job's claim is removed. */
   private boolean batchJobSuspended;
 
-  Slot(int id) {
+  Slot(int id, ClassAd configured) {
     this.id = id;
+    this.configured = configured;
+    claimed = configured.string("State").equals(Optional.of("Claimed"));
   }
 
   String shortName() {
@@ -33,7 +42,9 @@ final class Slot {
   }
 
   String name(ClassAd machine) {
-    return shortName() + "@" + machine.string("Machine").orElse("localhost");
+    return shortName()
+        + "@"
+        + configured.string("Machine").or(() -> machine.string("Machine")).orElse("localhost");
   }
 
   void add(Claim claim) {
@@ -44,8 +55,9 @@ final class Slot {
     claims.remove(claim.name());
   }
 
-  boolean isBatchJobSuspended() {
-    return batchJobSuspended;
+  boolean isBatchJobSuspended(ClassAd machine) {
+    return batchJobSuspended
+        && !attribute("PartitionableSlot", machine).equals(Optional.of(Expr.of(true)));
   }
 
   /** A COD job starts or resumes. */
@@ -68,12 +80,13 @@ final class Slot {
     if (claim != null) {
       return claim.attributes().expr(name);
     }
-    return own(upper, machine).or(() -> machine.expr(name));
+    return own(upper, machine).or(() -> configured.expr(name)).or(() -> machine.expr(name));
   }
 
   /** The slot's whole ad, given what all slots of the machine share. */
   ClassAd ad(ClassAd machine) {
     List<String> lines = new ArrayList<>(machine.lines());
+    lines.addAll(configured.lines());
     for (String name : OWN_ATTRIBUTES) {
       own(name.toUpperCase(Locale.ROOT), machine).ifPresent(v -> lines.add(name + " = " + v));
     }

@@ -2,15 +2,20 @@ package org.condorcod.stub.internal.startd;
 
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
 import org.condorcod.internal.expr.Evaluator;
@@ -27,6 +32,7 @@ final class Slots {
       Arch = "X86_64"
       OpSys = "LINUX"
       Cpus = 1
+      TotalSlotCpus = Cpus
       Memory = 2048
       Disk = 10000000
       LoadAvg = 0.0
@@ -39,6 +45,10 @@ final class Slots {
       HasJICLocalConfig = true
       HasJICLocalStdin = true
       """;
+
+  private static final Pattern NAME_OR_STRING =
+      Pattern.compile("([A-Za-z_]\\w*)|\"(?:[^\"\\\\]++|\\\\.)*+\"");
+  private static final ClassAd NOTHING = ClassAd.builder().build();
 
   private final List<Slot> inOrder = new ArrayList<>();
   private final NavigableSet<Slot> byLoad = new TreeSet<>(Slot.LEAST_CLAIMED_FIRST);
@@ -72,14 +82,27 @@ final class Slots {
             .set("UidDomain", Settings.DOMAIN)
             .set("FileSystemDomain", Settings.DOMAIN)
             .set("TotalSlots", settings.slots())
-            .setAll(settings.version().is25OrLater() ? startTime : ClassAd.builder().build())
+            .set("TotalCpus", (double) totalCpus(settings))
+            .setAll(settings.version().is25OrLater() ? startTime : NOTHING)
             .set("EnteredCurrentState", birthdate.getEpochSecond())
             .set("EnteredCurrentActivity", birthdate.getEpochSecond())
             .build();
     for (int id = 1; id <= settings.slots(); id++) {
-      inOrder.add(new Slot(id));
+      inOrder.add(new Slot(id, settings.slotAttributes().getOrDefault(id, NOTHING)));
     }
     byLoad.addAll(inOrder);
+  }
+
+  private static long totalCpus(Settings settings) {
+    long usual = cpus(settings.attributes(), 1);
+    return usual * settings.slots()
+        + settings.slotAttributes().values().stream()
+            .mapToLong(own -> cpus(own, usual) - usual)
+            .sum();
+  }
+
+  private static long cpus(ClassAd slot, long otherwise) {
+    return slot.integer("TotalSlotCpus").orElse(slot.integer("Cpus").orElse(otherwise));
   }
 
   /** What all slots share. */
@@ -96,7 +119,10 @@ final class Slots {
     return shared.ad();
   }
 
-  /** Of the slots that meet the request's Requirements, the one with the fewest claims. */
+  /**
+   * Of the slots that meet the request's Requirements, the one with the fewest COD claims, and then
+   * with no batch claim.
+   */
   Optional<Slot> choose(ClassAd request) {
     for (Slot slot : byLoad) {
       if (matches(request, slot, machine())) {
@@ -190,8 +216,21 @@ final class Slots {
 
   private static ClassAd project(Slot slot, ClassAd machine, Set<String> names) {
     ClassAd.Builder ad = ClassAd.builder();
-    for (String name : names) {
-      slot.attribute(name, machine).ifPresent(value -> ad.set(name, value));
+    Deque<String> wanted = new ArrayDeque<>(names);
+    Set<String> referredTo = new HashSet<>();
+    for (String name = wanted.poll(); name != null; name = wanted.poll()) {
+      Expr value = slot.attribute(name, machine).orElse(null);
+      if (value != null) {
+        ad.set(name, value);
+        // As a real daemon does, it adds what the value refers to.
+        NAME_OR_STRING
+            .matcher(value.toString())
+            .results()
+            .map(found -> found.group(1))
+            .filter(Objects::nonNull)
+            .filter(referredTo::add)
+            .forEach(wanted::add);
+      }
     }
     return ad.build();
   }

@@ -129,7 +129,7 @@ public final class Startd {
   /** Whether a batch job on the slot of that name would be suspended; empty if there is no slot. */
   public synchronized Optional<Boolean> isBatchJobSuspended(String slot) {
     claims.runTimers();
-    return claims.slots.named(slot).map(Slot::isBatchJobSuspended);
+    return claims.slots.named(slot).map(named -> named.isBatchJobSuspended(claims.slots.machine()));
   }
 
   /** Every claim, oldest first. */
