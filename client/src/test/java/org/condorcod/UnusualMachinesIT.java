@@ -88,7 +88,14 @@ class UnusualMachinesIT {
       assertProgramsRun(cod, request);
       assertJobsObey(cod, request);
     }
-    assertThat(pool.claims()).isEmpty();
+    assertNoClaimStays(pool);
+  }
+
+  /** A renewal does not wait for its helper, whose claim goes by its lease of a second. */
+  private static void assertNoClaimStays(Pool pool) {
+    assertThat(pool.claims())
+        .allMatch(claim -> "condor_cod.helper".equals(claim.get("AccountingGroup")));
+    Await.until("the helper's claim to go", () -> pool.claims().isEmpty());
   }
 
   @ParameterizedTest
@@ -261,6 +268,25 @@ class UnusualMachinesIT {
       assertThat(cod.releaseAll(claims, Vacate.FAST))
           .allMatch(outcome -> outcome.failure().isEmpty());
       assertThat(sleepers(nap)).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @Versions
+  void withAWrapperThatWaitsForTheJob(Condor version) throws IOException {
+    try (Pool pool = Pool.start(version, "USER_JOB_WRAPPER = $(LOCAL_DIR)/wrapper");
+        CodClient cod = client(pool)) {
+      new ExecuteMachine(pool).install("wrapper", "\"$@\"; exit $?");
+      assertProgramsRun(cod, anySlot(pool));
+      assertJobsObey(cod, anySlot(pool));
+
+      Program tidy =
+          shell("trap 'sleep 1; echo saved >down; exit 3' TERM; sleep 600 & wait")
+              .withTimeLimit(Duration.ofSeconds(3))
+              .downloading("down")
+              .downloadingInto(here);
+      assertThat(cod.run(anySlot(pool), tidy).exitStatus()).hasValue(3);
+      assertThat(here.resolve("down")).hasContent("saved");
     }
   }
 }

@@ -84,7 +84,10 @@ final class DirectRun {
   }
 
   private static void send(Signal signal, Process nsenter) {
-    long program = nsenter.children().findFirst().orElseThrow().pid();
+    ProcessHandle child = nsenter.children().findFirst().orElseThrow();
+    // Rust's env did not always become its command.
+    boolean isEnv = child.info().command().orElse("").matches(".*/(env|coreutils)");
+    long program = (isEnv ? child.children().findFirst().orElse(child) : child).pid();
     Exit.of(new ProcessBuilder("sh", "-c", "kill -s " + signal + " " + program)).outOrFail();
   }
 

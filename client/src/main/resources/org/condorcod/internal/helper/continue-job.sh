@@ -28,6 +28,7 @@ case $word:$state in yes:* | no:Suspended) ;; *) unlockJob; answer "$word"; exit
 standIn=$!
 waitUntil 5 grep -qs "stand-in:$key:" "/proc/$standIn/cmdline"
 unlockJob
-answer "$word"
+# Where we cannot learn that the answer was read, the wait for that must not outlast the job.
+if (cd "$folder" && readsCount trial); then answer "$word"; else answer "$word" & fi
 while kill -0 "$standIn" && ! starterIsGone; do sleep 0.1; done
 kill -s KILL "$standIn"

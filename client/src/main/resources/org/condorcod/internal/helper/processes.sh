@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # shellcheck disable=SC2086  # lists of process ids are meant to be split
 # Finds the processes of a job, and signals them. It needs Linux's /proc.
-job='' mains='' starter='' spared='' endedSession='' hidden=''
+job='' mains='' starter='' spared='' endedSession='' hidden='' inner=''
 
 # The processes whose command line matches the pattern.
 withArgument() { grep -ls "$1" /proc/[0-9]*/cmdline | cut -d/ -f3; }
@@ -88,13 +88,14 @@ unlockJob() { exec 9<&-; }
 # Sets $job to the starter's descendants, the processes whose environment names the starter or its
 # scratch folder, and the sessions that one of those leads, or is in after its leader has ended.
 # $endedSession is one more such session. $spared and its descendants are left out, and so is the
-# starter's rm.
+# starter's rm. So are the ancestors of $inner: a site's wrapper, or an old Rust env, waits for its
+# command in a process of its own, and its end would be taken for the command's.
 findJob() {
   job=$({
     grep -sE '^(Name|PPid|NSsid):' /proc/[0-9]*/status
     [ -z "$starter" ] || grep -lsE \
       "_CONDOR_ANCESTOR_$starter=|_CONDOR_JOB_AD=[[:graph:]]*/dir_$starter/" /proc/[0-9]*/environ
-  } | known="$mains $job" spared=$spared awk -F '[/:\t]+' -v starter="$starter" -v hidden="$hidden" -v ended="$endedSession" '
+  } | known="$mains $job" spared=$spared awk -F '[/:\t]+' -v starter="$starter" -v hidden="$hidden" -v ended="$endedSession" -v inner="$inner" '
     $4 == "environ" { member[$3] }
     $5 == "Name" && $6 == "rm" { rm[$3] }
     $5 == "PPid" { parent[$3] = $6 }
@@ -114,6 +115,7 @@ findJob() {
           } else if (parent[p] == starter || (parent[p] in member) || (s in member)) { member[p]; more = 1 }
         }
       } while (more)
+      while ((inner in parent) && !(parent[inner] in spare)) { inner = parent[inner]; spare[inner] }
       for (p in member) if ((p in parent) && !(p in spare)) print p
     }' | sort)
 }

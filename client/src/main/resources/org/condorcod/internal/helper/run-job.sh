@@ -35,7 +35,7 @@ refuse() { sayNotes; say refused "$1"; finish 127; }
 
 # Kills what the program has left running, and any sshd. The rest descends from this script.
 killLeftovers() {
-  spared=$$ keepGroup=yes
+  spared=$$ inner=$$ keepGroup=yes
   findJob
   [ -z "$job" ] || insist KILL RSTD
 }
@@ -93,7 +93,7 @@ fi
 # From here on nothing may use "read": in busybox 1.38 it hangs once a trap has run.
 # USR1 is this job's KillSig, so it means that somebody else is ending the job.
 trap 'woken=yes' HUP INT QUIT USR2 TERM
-trap 'woken=yes evicted=yes; findJob; tell TERM ${job:-$program}' USR1
+trap 'woken=yes evicted=yes inner=$(cat pid); findJob; tell TERM ${job:-$program}' USR1
 evicted=
 if [ "$hasInput" = yes ]; then
   # Not a named pipe, which would hang a program that opens /dev/stdin after the input's end.

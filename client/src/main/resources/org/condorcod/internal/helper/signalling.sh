@@ -9,7 +9,7 @@ obey() {
   [ "$1" != end ] || killJob
   program=$(cat pid) && [ -n "$program" ] || return
   case $1 in
-    stop) findJob; tell TERM ${job:-$program}; tell CONT $job ;;
+    stop) inner=$program; findJob; tell TERM ${job:-$program}; inner=; findJob; tell CONT $job ;;
     kill) findJob; tell KILL "$program"; tell CONT $job ;;
     hup | int | quit | usr1 | usr2 | term) tell "$(echo "$1" | tr '[:lower:]' '[:upper:]')" "$program" ;;
   esac
