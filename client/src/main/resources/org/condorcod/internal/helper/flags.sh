@@ -23,7 +23,8 @@ lower() { if [ -d "$1" ]; then age "$1/flag"; else makeFlags "$1"; fi; }
 look() {
   set -- "$1/flag" "$1/a" "$1/z" "$1"
   reads=
-  for time in $(stat -c %X "$@" || stat -f %a "$@"); do
+  times=$(stat -c %X "$@") || times=$(stat -f %a "$@")
+  for time in $times; do
     case $time in *[!0-9]*) reads=$reads.x ;; ??????????) reads=${reads}R ;; *) reads=$reads- ;; esac
   done
 }

@@ -48,22 +48,16 @@ relay() {
 # A process that the program left behind may hold the pipes open. It gets two seconds. If it cannot
 # be killed, the relays are: but never while they wait for the client.
 awaitRelays() {
-  [ -n "$relays" ] || return 0
-  (
-    sleep 2
-    killLeftovers
-    quiet=0
-    while [ "$quiet" -lt 10 ]; do
-      pause 1
-      if [ -s out.waiting ] || [ -s err.waiting ]; then quiet=0; else quiet=$((quiet + 1)); fi
-    done
-    say held-open
-    kill -s KILL $relays
-  ) &
-  timer=$!
-  wait $relays
-  kill -s KILL "$timer"
+  waitUntil 2 relaysHaveEnded && return
+  killLeftovers
+  quiet=0
+  until waitUntil 1 relaysHaveEnded; do
+    if [ -s out.waiting ] || [ -s err.waiting ]; then quiet=0; else quiet=$((quiet + 1)); fi
+    [ "$quiet" -lt 10 ] || { say held-open; kill -s KILL $relays; return; }
+  done
 }
+
+relaysHaveEnded() { for pid in $relays; do ! kill -0 "$pid" || return; done; }
 
 # packDownload INDEX PATH
 packDownload() {

@@ -5,6 +5,7 @@
 #
 #   main=PID claim=NUMBER birth=STARTDS_START address=STARTD dynamic=true|false
 #   lease=SECONDS log=STARTD_LOG hearsRenewals=true|false, and from run-job.sh: channel=… way=…
+#   helpers=…
 #
 # The lease is 0 for none. See Expiry.java.
 # shellcheck source-path=SCRIPTDIR disable=SC2086,SC2154  # lists of process ids; named arguments
@@ -57,6 +58,8 @@ hearClient() {
   [ "$channel" = none ] || [ -e status ] || silence=0
   if [ -s lease.told ]; then silence=0; rm -f lease.told; fi
   obeyMessages
+  # A look starts a process. It is urgent only at the lease's end, or if flags carry the signals.
+  [ "$helpers" != yes ] || [ $((silence % 4)) = 3 ] || [ "$silence" -ge "$lease" ] || return 0
   if [ "$way" = reads ] && wasRead lease; then silence=0; lower lease; obeyFlags; fi
 }
 
