@@ -23,6 +23,9 @@ final class CallLimiter {
   /** Oldest first. */
   private final Deque<Permit> permits = new ArrayDeque<>();
 
+  /** In their order of arrival, or calls that poll would keep the others waiting. */
+  private final Deque<Thread> waiting = new ArrayDeque<>();
+
   private CallLimiter(int maxCalls, Duration permitLife) {
     this.maxCalls = maxCalls;
     this.permitNanos = permitLife.toNanos();
@@ -44,24 +47,34 @@ final class CallLimiter {
     void release() {
       synchronized (CallLimiter.this) {
         if (permits.remove(this)) {
-          CallLimiter.this.notify();
+          CallLimiter.this.notifyAll();
         }
       }
     }
   }
 
   synchronized Permit acquire(Deadline deadline) {
-    while (permits.size() >= maxCalls) {
-      long untilExpiry = permits.getFirst().expiry - System.nanoTime();
-      if (untilExpiry <= 0) {
-        permits.removeFirst();
-      } else {
-        await(this, untilExpiry, deadline);
+    Thread self = Thread.currentThread();
+    waiting.addLast(self);
+    try {
+      while (!self.equals(waiting.getFirst())) {
+        await(this, Long.MAX_VALUE, deadline);
       }
+      while (permits.size() >= maxCalls) {
+        long untilExpiry = permits.getFirst().expiry - System.nanoTime();
+        if (untilExpiry <= 0) {
+          permits.removeFirst();
+        } else {
+          await(this, untilExpiry, deadline);
+        }
+      }
+      Permit permit = new Permit();
+      permits.addLast(permit);
+      return permit;
+    } finally {
+      waiting.remove(self);
+      notifyAll();
     }
-    Permit permit = new Permit();
-    permits.addLast(permit);
-    return permit;
   }
 
   /** Waits on a monitor that the caller holds, for other calls to the same daemon. */

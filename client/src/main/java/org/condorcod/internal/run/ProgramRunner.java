@@ -32,6 +32,11 @@ public final class ProgramRunner implements AutoCloseable {
   /** Each copy that is starting holds a few copies of one upload message. */
   private static final int STARTS_WITH_UPLOADS = 8;
 
+  /**
+   * A startd spawns one starter at a time, and copies that start together must tell theirs apart.
+   */
+  private static final int STARTS_FOR_EACH_STARTD = 12;
+
   private final Claims claims;
   private final HelperJobs helpers;
   private final LeaseRenewer leases;
@@ -86,7 +91,7 @@ public final class ProgramRunner implements AutoCloseable {
       reportSlots(held, plan.program);
       Parallel.forEach(
           IntStream.range(0, held.size()).boxed().toList(),
-          plan.uploads.bytes() > Script.PAYLOAD_BYTES / 4 ? STARTS_WITH_UPLOADS : Parallel.THREADS,
+          startsAtOnce(held, plan),
           Duration.ZERO,
           index -> {
             try {
@@ -110,6 +115,13 @@ public final class ProgramRunner implements AutoCloseable {
       }
       throw e;
     }
+  }
+
+  private static int startsAtOnce(List<ClaimHandle> held, RunPlan plan) {
+    long startds = held.stream().map(claim -> claim.id().address()).distinct().count();
+    return plan.uploads.bytes() > Script.PAYLOAD_BYTES / 4
+        ? STARTS_WITH_UPLOADS
+        : (int) Math.min(Parallel.THREADS, startds * STARTS_FOR_EACH_STARTD);
   }
 
   private static void reportSlots(List<ClaimHandle> claims, Program program) {

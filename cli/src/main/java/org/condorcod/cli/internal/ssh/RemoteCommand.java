@@ -37,6 +37,17 @@ final class RemoteCommand {
   /** To enter a container, the starter gives the line to a shell there instead of to the script. */
   private static final String IN_CONTAINER = "test \"${0##*/}\" = sh";
 
+  /**
+   * There the shell gets the environment of the job's first process. For a job of {@code run} that
+   * is our script, which has put the site's variables into a file, and has its own in lower case.
+   */
+  private static final String RESTORE_ENVIRONMENT =
+      """
+      test -r "${_CONDOR_JOB_AD%/*}/.cod-env" && {
+      unset LC_ALL $(env | sed -n 's/^\\([a-z][A-Za-z]*\\)=.*/\\1/p')
+      command . "${_CONDOR_JOB_AD%/*}/.cod-env"; }\
+      """;
+
   /** Runs the login script again with no command, for which it starts the user's shell. */
   private static final String SHELL =
       IN_CONTAINER + " && { \"$0\"; exit; }; SSH_ORIGINAL_COMMAND= exec \"$0\"";
@@ -49,6 +60,7 @@ final class RemoteCommand {
     if (jobEndsAfterwards) {
       script.add(MARK_SESSION);
     }
+    script.add(IN_CONTAINER + " && " + RESTORE_ENVIRONMENT);
     script.add(ENTER_FOLDER);
     script.add(IN_CONTAINER + " && " + status.trap());
     String line = "eval " + encode(String.join("\n", script)) + "; ";
