@@ -30,8 +30,10 @@ public record StartdSettings(CondorVersion version, Function<String, Optional<St
     return isOn("USE_PID_NAMESPACES", false);
   }
 
+  /** A COD job's starter has no slot ad, so this clause in the setting exempts it. */
   public boolean hasContainers() {
-    return isOn("SINGULARITY_JOB", false);
+    return isOn("SINGULARITY_JOB", false)
+        && !values.apply("SINGULARITY_JOB").orElse("").endsWith(") && MY.Name =!= undefined");
   }
 
   public boolean hidesGpus() {

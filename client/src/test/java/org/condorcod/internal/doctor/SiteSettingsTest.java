@@ -44,6 +44,7 @@ class SiteSettingsTest {
       value = {
         "25.0.1 | BASE_CGROUP=h;CGROUP_MEMORY_LIMIT_POLICY=custom;CGROUP_HARD_MEMORY_LIMIT_EXPR=Memory ?: 400",
         "23.9.6 | CGROUP_ALL_DAEMONS=true",
+        "25.0.1 | SINGULARITY_JOB=(true) && MY.Name =!= undefined",
         "25.0.1 | CGROUP_ALL_DAEMONS=FALSE",
         "23.9.6 | STARTD_ENFORCE_DISK_LIMITS=true",
         "25.0.1 | STARTD_ENFORCE_DISK_LIMITS=true;LVM_USE_THIN_PROVISIONING=true"
