@@ -67,8 +67,7 @@ public final class ClaimRequest {
 
   /**
    * Has each claim count for this many cores when slots are chosen. Nothing is reserved, and the
-   * job is not limited. Other clients count the claim as one core until its {@link Claim} has
-   * started a job.
+   * job is not limited. To tell other clients, the request runs {@code /bin/true} on the claim.
    */
   public ClaimRequest withCpus(int count) {
     if (count < 1 || count > Limits.CPUS) {

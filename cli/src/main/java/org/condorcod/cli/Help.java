@@ -99,7 +99,7 @@ final class Help {
   static Syntax topLevel() {
     return new Syntax(
             "COMMAND [OPTIONS]",
-            "This is Computing On Demand: batch jobs on the slot are suspended while yours runs."
+            "This is Computing On Demand: where no core is free, batch jobs give way to yours."
                 + " 'condor_cod COMMAND --help' explains each command.")
         .example("condor_cod run --stub -- /bin/echo hello")
         .example("condor_cod request --lease 10m --id-file claim.id")

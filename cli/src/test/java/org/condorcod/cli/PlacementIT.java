@@ -109,6 +109,13 @@ class PlacementIT {
   }
 
   @Test
+  void processesThatWantSeveralCoresAtOnceDoNotOverbook() {
+    desk(
+        "for i in 1 2 3 4; do condor_cod request --quiet --cpus 4 --free-only >/dev/null & done; wait");
+    assertThat(claimedMachines()).containsExactly("e4", "e4");
+  }
+
+  @Test
   void aTerminalIsToldWhoseJobIsSuspended() {
     String busy =
         site.on(
@@ -154,7 +161,13 @@ class PlacementIT {
             site.desk(
                 "alice",
                 "condor_cod run --every-machine --label --scratch -timeout 20 -- uname -n"));
+    Exit single =
+        Exit.of(
+            site.desk(
+                "alice", "condor_cod run --scratch --rank 'Machine == \"e2.pool.test\"' -- true"));
     site.link("e2", true);
+    assertThat(single.status()).isZero();
+    assertThat(single.err()).contains("Trying another startd", "e2.pool.test");
     assertThat(exit.status()).isEqualTo(1);
     assertThat(exit.out().lines().map(line -> line.replaceFirst("slot\\d@", "")))
         .containsExactlyInAnyOrder(

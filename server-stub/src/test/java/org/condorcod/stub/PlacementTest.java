@@ -223,15 +223,15 @@ class PlacementTest {
   }
 
   @Test
-  void aClaimCountsForItsCoresHereAtOnceAndElsewhereOnceItRuns() {
+  void aClaimCountsForItsCoresForEveryClient() {
     partitionable("large", 8, 8);
     start();
     Claim claim = cod.request(ANY.withCpus(5));
     try (CodClient other = client();
         var sleeper = new Sleeper()) {
       assertThat(cod.slots(ANY).get(0).freeCpus()).isEqualTo(3);
-      assertThat(other.slots(ANY).get(0).freeCpus()).isEqualTo(7);
-      claim.activate(sleeper.job());
+      assertThat(other.slots(ANY).get(0).freeCpus()).isEqualTo(3);
+      other.claim(claim.id()).activate(sleeper.job());
       assertThat(other.slots(ANY).get(0).freeCpus()).isEqualTo(3);
       assertThat(other.slots(ClaimRequest.on(Target.address(stub.address()))).get(0).freeCpus())
           .isEqualTo(3);
@@ -333,5 +333,20 @@ class PlacementTest {
       assertThat(running.isAlive()).isTrue();
     }
     assertThat(claim.info().orElseThrow().program()).isEmpty();
+  }
+
+  @Test
+  void anIdleSlotThatIsTooSmallComesBeforeCrowdingAsMuch() {
+    partitionable("crowded", 1, 4);
+    idle("small");
+    partitionable("nearly", 2, 4);
+    start();
+    assertThat(cod.slots(ANY.withCpus(3)))
+        .extracting(SlotInfo::machine)
+        .containsExactly("nearly", "small", "crowded");
+    assertThat(Warnings.during(() -> cod.slots(ANY.rankedBy(Expr.parse("Memroy")))))
+        .singleElement()
+        .asString()
+        .contains("Memroy");
   }
 }

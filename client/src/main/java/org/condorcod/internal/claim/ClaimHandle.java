@@ -97,7 +97,7 @@ public final class ClaimHandle implements AutoCloseable {
     return locator.query(settings.deadline()).map(ClaimSnapshot::claim);
   }
 
-  /** The claim's slot apart from the claim itself, unless that is gone. */
+  /** The claim's slot with only the earlier claims, unless the claim is gone. */
   Optional<SlotInfo> slot() {
     Optional<SlotState> slot =
         grant != null && locator.isFresh()

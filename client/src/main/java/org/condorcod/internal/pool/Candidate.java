@@ -17,6 +17,8 @@ record Candidate(Located startd, SlotState slot, double rank, boolean preferred,
   /** How much room a slot has for one more claim, best first. */
   enum Room {
     FREE,
+    /** Some free cores, but too few. */
+    PARTLY_FREE,
     /** Enough, once its batch jobs give way. */
     TAKEN_FROM_BATCH,
     /** Too little even then. */
@@ -35,6 +37,8 @@ record Candidate(Located startd, SlotState slot, double rank, boolean preferred,
   Room room(int cpus) {
     if (slot.freeCpus() >= cpus) {
       return Room.FREE;
+    } else if (slot.freeCpus() > 0) {
+      return Room.PARTLY_FREE;
     }
     return slot.codCpus() + cpus <= slot.cpus() ? Room.TAKEN_FROM_BATCH : Room.OVERFULL;
   }
@@ -91,11 +95,18 @@ record Candidate(Located startd, SlotState slot, double rank, boolean preferred,
     };
   }
 
-  /** Busy cores for each core, with one more claim. All slots with free cores are alike in this. */
+  /**
+   * Orders slots of the same {@link Room}: by the cores that they lack, or by busy cores for each
+   * core.
+   */
   private double load(int cpus) {
+    if (slot.freeCpus() > 0) {
+      return Math.max(0, cpus - slot.freeCpus());
+    }
+
     // Batch jobs run on only where the slot is partitionable.
     long busy = slot.codCpus() + cpus + (isPartitionable() ? slot.batch().cpus() : 0);
-    return room(cpus) == Room.FREE ? 0 : (double) busy / Math.max(slot.cpus(), 1);
+    return (double) busy / Math.max(slot.cpus(), 1);
   }
 
   /** Of the machines that must be closed, the largest comes first, so that the fewest are. */

@@ -20,7 +20,6 @@ import org.condorcod.internal.startd.CaCommand;
 import org.condorcod.internal.startd.ClaimSnapshot;
 import org.condorcod.internal.startd.Grant;
 import org.condorcod.internal.startd.LostReply;
-import org.condorcod.internal.startd.SlotState;
 import org.condorcod.internal.startd.SlotUse;
 import org.condorcod.internal.startd.StartdClient;
 import org.condorcod.internal.startd.StartdDirectory;
@@ -30,25 +29,28 @@ import org.condorcod.internal.text.UserNames;
 public final class ClaimRequester {
   private static final String NOT_DYNAMIC = "TARGET.DynamicSlot =!= true";
 
+  private static final Duration TIME_TO_CONNECT = Duration.ofSeconds(4);
+
   private final StartdDirectory startds;
 
   /** The public ids of the claims that this client was granted lately. */
   private final BoundedCache<Boolean> granted = new BoundedCache<>();
 
-  /**
-   * The cores of those that count for several, by slot and name. An idle claim has no label to say
-   * so.
-   */
-  private final BoundedCache<Integer> ownCpus = new BoundedCache<>();
-
   public ClaimRequester(StartdDirectory startds) {
     this.startds = startds;
   }
 
-  /** How many cores the COD claim of that name counts for, in the slot with this ad. */
-  int cpusOf(String claim, ClassAd slot) {
-    Integer own = ownCpus.get(List.of(slot.string("Name").orElse(""), claim));
-    return own != null ? own : SlotState.cpusOf(claim, slot);
+  /**
+   * Fails if that startd's machine cannot be reached within seconds. A slow startd is no failure.
+   */
+  void requireReachable(Located startd, Deadline deadline) {
+    try {
+      startds.client(startd.address()).user(deadline.atMost(TIME_TO_CONNECT));
+    } catch (CodException e) {
+      if (e.reason() == Reason.UNREACHABLE || e.reason() == Reason.CANCELLED) {
+        throw e;
+      }
+    }
   }
 
   /**
@@ -60,13 +62,10 @@ public final class ClaimRequester {
   public Grant requestFrom(
       Located where, ClaimRequest request, boolean hasAlternative, Deadline deadline) {
     Grant grant = whereSafe(where, request, hasAlternative, deadline).withCpus(request.cpus());
-    Object key = List.of(grant.slot().name(), "COD" + grant.id().sequence());
-    if (request.cpus() > 1) {
-      ownCpus.put(key, request.cpus());
-    } else {
-      ownCpus.remove(key);
-    }
-    return grant;
+    boolean labels =
+        CoreLabel.isUseful(grant)
+            && !endangersOthers(startds.client(where.address()), grant, deadline);
+    return labels ? CoreLabel.put(startds, grant, deadline) : grant;
   }
 
   private Grant whereSafe(
@@ -147,7 +146,7 @@ public final class ClaimRequester {
       ClassAd reply = startd.call(CaCommand.CA_REQUEST_CLAIM.with(ad), LostReply.cutOff(deadline));
       ClaimId id = idIn(reply);
       granted.put(id.toString(), true);
-      return Grant.of(startd.address(), id, lease, reply, claim -> cpusOf(claim, reply));
+      return Grant.of(startd.address(), id, lease, reply);
     } catch (CodException e) {
       LostReply lost = LostReply.orRethrow(e, startd, CaCommand.CA_REQUEST_CLAIM);
       List<String> newClaims =

@@ -20,7 +20,6 @@ import org.condorcod.internal.startd.Grant;
 import org.condorcod.internal.startd.SlotState;
 import org.condorcod.internal.startd.SlotUse;
 import org.condorcod.internal.text.Log;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses the slots for the claims of one call, and takes them. Thread-safe.
@@ -33,7 +32,7 @@ public final class Placement {
   private static final Log LOG = Log.of(Placement.class);
 
   /** Stands for the slots of a startd that has not been asked about them. */
-  private static final SlotState UNKNOWN = SlotState.of(ClassAd.builder().build(), claim -> 0);
+  private static final SlotState UNKNOWN = SlotState.of(ClassAd.builder().build());
 
   /**
    * @param byName whether the request names the slot, or leaves the choice to the startd
@@ -43,6 +42,7 @@ public final class Placement {
   private final ClaimRequester requester;
   private final ClaimRequest request;
   private final SlotSurvey survey;
+  private final String place;
   private final SlotQueue queue;
   private final Comparator<Candidate> byCost;
 
@@ -53,17 +53,19 @@ public final class Placement {
   private final Set<String> drainingMachines = new HashSet<>();
   private boolean mayBeOutdated;
   private boolean shuffled;
-  private @Nullable CodException lastFailure;
 
   /**
    * @param fromCollector whether the slots are a collector's, and not the startds' own
+   * @param place what messages call the pool or machine
    */
   Placement(
       ClaimRequester requester,
       ClaimRequest request,
       SlotSurvey survey,
       List<Candidate> slots,
-      boolean fromCollector) {
+      boolean fromCollector,
+      String place) {
+    this.place = place;
     this.requester = requester;
     this.request = request;
     this.survey = survey;
@@ -96,7 +98,8 @@ public final class Placement {
         (name, own) -> {
           ClaimRequest there = request.requiring(Expr.parse("TARGET.Machine == " + Expr.of(name)));
           machines.put(
-              name, new Placement(requester, there, survey.forRequest(there), own, mayBeOutdated));
+              name,
+              new Placement(requester, there, survey.forRequest(there), own, mayBeOutdated, name));
         });
     return machines;
   }
@@ -148,7 +151,7 @@ public final class Placement {
             .limit(SlotSurvey.MOST_STARTDS)
             .toList();
     survey
-        .atEach(claimed, deadline, e -> LOG.debug(e::getMessage))
+        .atEach(claimed, deadline, (startd, e) -> LOG.debug(e::getMessage))
         .forEach(
             (startd, slots) -> {
               if (!slots.isEmpty()) {
@@ -165,6 +168,9 @@ public final class Placement {
             : startd;
     // A silent startd must leave time for the next.
     Deadline turn = attempt.hasOtherStartd() ? deadline.half() : deadline;
+    if (attempt.hasOtherStartd()) {
+      requester.requireReachable(startd, turn);
+    }
     return requester.requestFrom(
         where, request, attempt.byName() || attempt.hasOtherStartd(), turn);
   }
@@ -183,7 +189,9 @@ public final class Placement {
     } else if (!queue.hasOtherThan(startd)) {
       return false;
     }
-    lastFailure = failure;
+    if (reason != Reason.NO_MATCHING_SLOT && queue.current(attempt.candidate()).isPresent()) {
+      LOG.warn("Trying another startd. " + failure.getMessage().lines().findFirst().orElse(""));
+    }
     queue.remove(startd);
     return true;
   }
@@ -277,16 +285,12 @@ public final class Placement {
 
   private CodException noSlot() {
     String cores = request.cpus() == 1 ? "a free core" : request.cpus() + " free cores";
-    var failure =
-        new CodException(
-            Reason.NO_MATCHING_SLOT,
-            "No matching slot of "
-                + request.target()
-                + " has "
-                + cores
-                + ". `condor_cod slots` shows who uses them.");
-    return lastFailure == null
-        ? failure
-        : failure.withNote("One machine was passed over: " + lastFailure.getMessage());
+    return new CodException(
+        Reason.NO_MATCHING_SLOT,
+        "No matching slot of "
+            + place
+            + " has "
+            + cores
+            + " left. `condor_cod slots` shows who uses them.");
   }
 }

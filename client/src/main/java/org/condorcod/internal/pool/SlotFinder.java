@@ -1,9 +1,9 @@
 package org.condorcod.internal.pool;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.condorcod.ClaimRequest;
 import org.condorcod.SlotInfo;
 import org.condorcod.Spread;
@@ -63,14 +63,15 @@ public final class SlotFinder {
               + SlotSurvey.constraintOf(request)
               + "). Try them with `condor_status -constraint`.");
     }
-    return new Placement(requester, request, survey, slots, target.isPool());
+    warnOfUselessRank(request, slots);
+    return new Placement(requester, request, survey, slots, target.isPool(), target.toString());
   }
 
   /** The matching slots, in the order in which a request for one claim would take them. */
   public List<SlotInfo> list(ClaimRequest request, Deadline deadline) {
     Target target = startds.resolve(request.target(), deadline);
     SlotSurvey survey = survey(request, target, true);
-    Map<Located, List<Candidate>> slots = new HashMap<>();
+    Map<Located, List<Candidate>> slots = new ConcurrentHashMap<>();
     if (!target.isPool()) {
       startds
           .locate(target, null, deadline)
@@ -82,12 +83,22 @@ public final class SlotFinder {
             survey.atEach(
                 List.copyOf(slots.keySet()),
                 deadline,
-                e ->
-                    LOG.warn("Using the collector's copy of a startd's slots. " + e.getMessage())));
+                (startd, e) -> {
+                  boolean gone =
+                      e.reason() == Reason.UNREACHABLE || e.reason() == Reason.DAEMON_NOT_FOUND;
+                  if (gone) {
+                    slots.remove(startd);
+                  }
+                  LOG.warn(
+                      (gone ? "Leaving out" : "Using the collector's copy of")
+                          + " a startd's slots. "
+                          + e.getMessage());
+                }));
       }
     }
-    return slots.values().stream()
-        .flatMap(List::stream)
+    List<Candidate> all = slots.values().stream().flatMap(List::stream).toList();
+    warnOfUselessRank(request, all);
+    return all.stream()
         .filter(each -> !request.isFreeOnly() || each.room(request.cpus()) == Candidate.Room.FREE)
         .sorted(Candidate.inOrderOfChoice(request))
         .map(each -> each.slot().describe(request.cpus()))
@@ -96,10 +107,19 @@ public final class SlotFinder {
 
   private SlotSurvey survey(ClaimRequest request, Target target, boolean forOneClaim) {
     return new SlotSurvey(
-        startds,
-        request,
-        requester::cpusOf,
-        target.isPool() && forOneClaim && !hasPreferences(request));
+        startds, request, target.isPool() && forOneClaim && !hasPreferences(request));
+  }
+
+  /** As after a misspelt attribute. */
+  private static void warnOfUselessRank(ClaimRequest request, List<Candidate> slots) {
+    if (request.rank().isPresent()
+        && slots.size() > 1
+        && slots.stream().allMatch(slot -> slot.rank() == 0)) {
+      LOG.warn(
+          "The rank "
+              + request.rank().get()
+              + " is 0 or no number on every slot, so it decides nothing.");
+    }
   }
 
   private static boolean hasPreferences(ClaimRequest request) {

@@ -7,8 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.function.ToIntBiFunction;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.condorcod.ClaimRequest;
 import org.condorcod.classad.ClassAd;
@@ -38,21 +37,14 @@ final class SlotSurvey {
 
   private final StartdDirectory startds;
   private final ClaimRequest request;
-  private final ToIntBiFunction<String, ClassAd> cpusOf;
+
   private final boolean prefersLocal;
   private final String attributes;
 
-  /**
-   * @param cpusOf gives the cores that the COD claim of that name in that slot counts for
-   */
-  SlotSurvey(
-      StartdDirectory startds,
-      ClaimRequest request,
-      ToIntBiFunction<String, ClassAd> cpusOf,
-      boolean prefersLocal) {
+  SlotSurvey(StartdDirectory startds, ClaimRequest request, boolean prefersLocal) {
     this.startds = startds;
     this.request = request;
-    this.cpusOf = cpusOf;
+
     this.prefersLocal = prefersLocal;
     // Daemons add the attributes that these refer to, and pass over words that name none.
     String ranked =
@@ -61,7 +53,7 @@ final class SlotSurvey {
   }
 
   SlotSurvey forRequest(ClaimRequest other) {
-    return new SlotSurvey(startds, other, cpusOf, prefersLocal);
+    return new SlotSurvey(startds, other, prefersLocal);
   }
 
   /** What a slot must meet. */
@@ -115,7 +107,7 @@ final class SlotSurvey {
 
   /** As {@link #at}, in parallel, for those of the startds that answer soon. */
   Map<Located, List<Candidate>> atEach(
-      List<Located> asked, Deadline deadline, Consumer<CodException> onFailure) {
+      List<Located> asked, Deadline deadline, BiConsumer<Located, CodException> onFailure) {
     Map<Located, List<Candidate>> answers = new ConcurrentHashMap<>();
     Deadline turn = deadline.half().atMost(PATIENCE);
     Parallel.forEach(
@@ -129,14 +121,14 @@ final class SlotSurvey {
             if (e.reason() == Reason.CANCELLED) {
               throw e;
             }
-            onFailure.accept(e);
+            onFailure.accept(startd, e);
           }
         });
     return answers;
   }
 
   private Candidate candidate(Located startd, ClassAd ad) {
-    SlotState slot = SlotState.of(ad, claim -> cpusOf.applyAsInt(claim, ad));
+    SlotState slot = SlotState.of(ad);
     double rank =
         request.rank().map(value -> SlotState.number(ad, value.toString()).orElse(0)).orElse(0.0);
     return new Candidate(

@@ -74,14 +74,16 @@ public final class ClaimLocator {
     return cpus;
   }
 
-  /** The claim's slot as it is now, apart from the claim itself. Empty if the claim is gone. */
+  /**
+   * The claim's slot as it is now, but with only the earlier claims. Empty if the claim is gone.
+   */
   public Optional<SlotState> slot(Deadline deadline) {
     String own = "COD" + id.sequence();
     return startd(deadline)
         .slots(SlotQuery.of(Expr.parse(own + "_ClaimId =!= undefined"), ""), deadline)
         .stream()
         .findFirst()
-        .map(ad -> SlotState.of(ad, name -> name.equals(own) ? 0 : SlotState.cpusOf(name, ad)));
+        .map(ad -> SlotState.before(id, ad));
   }
 
   public void markActivated() {

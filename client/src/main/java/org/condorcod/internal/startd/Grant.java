@@ -3,7 +3,6 @@ package org.condorcod.internal.startd;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.ToIntFunction;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.id.ClaimId;
 import org.condorcod.id.DaemonAddress;
@@ -26,19 +25,10 @@ public record Grant(
     boolean isShared,
     SlotState slot,
     int cpus) {
-  /**
-   * Leaves the slot's other claims out of the reply, so that their keys are not passed on.
-   *
-   * @param cpusOf as for {@link SlotState#of}
-   */
+  /** Leaves the slot's other claims out of the reply, so that their keys are not passed on. */
   public static Grant of(
-      DaemonAddress startd,
-      ClaimId id,
-      Optional<Duration> lease,
-      ClassAd reply,
-      ToIntFunction<String> cpusOf) {
-    String name = "COD" + id.sequence();
-    String own = name + "_";
+      DaemonAddress startd, ClaimId id, Optional<Duration> lease, ClassAd reply) {
+    String own = "COD" + id.sequence() + "_";
     StringBuilder lines = new StringBuilder();
     for (String line : reply.lines()) {
       boolean ofAClaim = line.startsWith("COD") && Character.isDigit(line.charAt(3));
@@ -46,9 +36,12 @@ public record Grant(
         lines.append(line).append('\n');
       }
     }
-    SlotState slot =
-        SlotState.of(reply, other -> other.equals(name) ? 0 : cpusOf.applyAsInt(other));
+    SlotState slot = SlotState.before(id, reply);
     return new Grant(startd, id, lease, lines.toString(), SlotUse.isShared(reply), slot, 1);
+  }
+
+  public Grant withSlot(SlotState other) {
+    return new Grant(startd, id, lease, reply, isShared, other, cpus);
   }
 
   public Grant withCpus(int count) {

@@ -5,11 +5,12 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.TreeSet;
-import java.util.function.ToIntFunction;
+import java.util.function.Predicate;
 import org.condorcod.BatchImpact;
 import org.condorcod.SlotInfo;
 import org.condorcod.classad.ClassAd;
 import org.condorcod.classad.Expr;
+import org.condorcod.id.ClaimId;
 import org.condorcod.internal.expr.Evaluator;
 import org.condorcod.internal.expr.Value;
 import org.condorcod.internal.text.UserNames;
@@ -53,10 +54,22 @@ public record SlotState(
   public record Batch(
       int cpus, long freeMemory, List<String> users, boolean draining, boolean refusesJobs) {}
 
+  public static SlotState of(ClassAd ad) {
+    return counting(name -> true, ad);
+  }
+
   /**
-   * @param cpusOf gives the cores that the COD claim of a name counts for; none leaves it out
+   * The slot with only the COD claims that came before this one. Their names hold their numbers.
    */
-  public static SlotState of(ClassAd ad, ToIntFunction<String> cpusOf) {
+  public static SlotState before(ClaimId claim, ClassAd ad) {
+    String own = "COD" + claim.sequence();
+    return counting(
+        name ->
+            name.length() == own.length() ? name.compareTo(own) < 0 : name.length() < own.length(),
+        ad);
+  }
+
+  private static SlotState counting(Predicate<String> counts, ClassAd ad) {
     Kind kind =
         ad.bool("DynamicSlot").orElse(false)
             ? Kind.DYNAMIC
@@ -69,7 +82,7 @@ public record SlotState(
     int claims = 0;
     long codCpus = 0;
     for (String name : ClaimSnapshot.codNames(ad)) {
-      int counted = cpusOf.applyAsInt(name);
+      int counted = counts.test(name) ? ClaimLabel.of(name, ad).cpus() : 0;
       claims += Integer.signum(counted);
       codCpus += counted;
     }
@@ -82,11 +95,6 @@ public record SlotState(
         cpus,
         claims,
         codCpus);
-  }
-
-  /** The cores that a claim counts for, by its label. */
-  public static int cpusOf(String claim, ClassAd slot) {
-    return ClaimLabel.of(claim, slot).cpus();
   }
 
   /** A partitionable slot's Cpus and Memory are what its dynamic slots have left over. */

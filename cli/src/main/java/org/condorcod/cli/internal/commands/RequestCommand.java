@@ -168,7 +168,7 @@ public final class RequestCommand implements Subcommand {
       }
       lines.add("ID of new claim is: \"" + shownId(call, claim) + '"');
     }
-    if (call.has(COUNT)) {
+    if (call.has(COUNT) || call.err().isTerminal()) {
       // Not among the result lines, which scripts count.
       call.err()
           .remark(

@@ -43,7 +43,11 @@ public final class SlotsCommand implements Subcommand {
     if (call.json()) {
       call.out().print(JsonObject.of(slots.stream().map(SlotsCommand::json).toList()));
     } else if (slots.isEmpty()) {
-      call.err().remark("No slot of " + target + " matches.");
+      call.err()
+          .remark(
+              "No slot of "
+                  + target
+                  + (request.isFreeOnly() ? " matches and has enough free cores." : " matches."));
     } else {
       call.out()
           .print(

@@ -59,6 +59,9 @@ public final class ServeCommand implements Subcommand {
                 endpoint,
                 bearer.token(),
                 new Backend(cod, target, ClientOptions.timeoutInForce(call), call.err()::remark))) {
+      if (target.equals(Target.local())) {
+        warnIfNoLocalStartd(call, cod);
+      }
       call.err().remark("Serving " + target + " over gRPC. Bearer token: " + bearer.path());
       call.out()
           .print(
@@ -69,9 +72,7 @@ public final class ServeCommand implements Subcommand {
                       .put("bearerTokenFile", bearer.path())
                       .toString()
                   : gateway.address());
-      if (target.equals(Target.local())) {
-        warnIfNoLocalStartd(call, cod);
-      }
+
       call.signals().awaitStop();
     }
     return 0;
