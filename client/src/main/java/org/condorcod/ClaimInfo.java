@@ -130,7 +130,10 @@ public final class ClaimInfo {
     return Optional.ofNullable(job).map(ActiveJob::keyword);
   }
 
-  /** The file name of the job's program, while there is a job that this library started. */
+  /**
+   * The file name of the job's program, while there is a job that this library started. Empty for
+   * some that {@link Claim#activate} started with a lease.
+   */
   public Optional<String> program() {
     return Optional.ofNullable(job).map(ActiveJob::program);
   }

@@ -70,11 +70,10 @@ public final class CodClaimCommands {
     if (length.isPresent() && job.keyword().isEmpty()) {
       leased.set("JobLeaseDuration", Expr.of(length.get().toSeconds()));
     }
-    ClassAd reply =
-        start(
-            control.withWatchdog(leased.build(), site(before), length, deadline),
-            job.ad().string("Cmd").filter(path -> job.keyword().isEmpty()).orElse(""),
-            before);
+    Job watched = control.withWatchdog(leased.build(), site(before), length, deadline);
+    // Another release may renew this job, and must understand its label.
+    boolean unnamed = job.keyword().isPresent() || watched.ad().has(ClaimLabel.ATTRIBUTE);
+    ClassAd reply = start(watched, unnamed ? "" : job.ad().string("Cmd").orElse(""), before);
     if (length.isPresent()) {
       restartLease();
     }

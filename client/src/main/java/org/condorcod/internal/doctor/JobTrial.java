@@ -81,7 +81,7 @@ record JobTrial(ProgramRunner runner, ClaimHandle claim, List<Finding> findings)
                     + " one that only htcondor.Claim or release 1.0.0 renews is killed.",
                 "Renew with this client, or have the administrator let jobs read "
                     + log.orElse("a file that STARTD_LOG names")
-                    + "."));
+                    + ". Its mode, a container or MOUNT_UNDER_SCRATCH can hide it."));
   }
 
   private void trySignals() {

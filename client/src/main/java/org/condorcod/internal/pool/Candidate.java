@@ -91,7 +91,9 @@ record Candidate(Located startd, SlotState slot, double rank, boolean preferred,
       bit(!preferred),
       bit(slot.batch().draining()),
       bit(slot.kind() == SlotState.Kind.DYNAMIC),
-      room.ordinal()
+      bit(room != Room.FREE),
+      bit(slot.freeCpus() == 0),
+      bit(room == Room.OVERFULL)
     };
   }
 

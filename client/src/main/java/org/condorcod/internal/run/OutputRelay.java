@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * a write to a pipe that nobody reads, and other jobs must go on meanwhile.
  */
 final class OutputRelay implements StreamReader.Receiver {
-  private static final int LONGEST_LINE = 1 << 16;
+  private static final int LONGEST_LINE = 1 << 20;
 
   /** The copies of a program share their streams, so a stalled one would take a thread for each. */
   private static final int MOST_WRITES = 4;
@@ -70,10 +70,18 @@ final class OutputRelay implements StreamReader.Receiver {
     while (end > 0 && all[end - 1] != '\n') {
       end--;
     }
-    end = all.length - end >= LONGEST_LINE ? all.length : end;
+    boolean tooLong = all.length - end >= LONGEST_LINE;
+    end = tooLong ? all.length : end;
     unfinishedLine = Arrays.copyOfRange(all, end, all.length);
     inLine = all.length == 0 ? inLine : all[all.length - 1] != '\n';
-    write(Arrays.copyOf(all, end));
+    byte[] lines = Arrays.copyOf(all, end);
+    if (tooLong && plan.program.isLabelled()) {
+      // Else another copy's output could come to stand under this one's label.
+      lines = Arrays.copyOf(all, end + 1);
+      lines[end] = '\n';
+      inLine = false;
+    }
+    write(lines);
   }
 
   /** Ends an unfinished line, so that another copy's output does not join it. */

@@ -91,6 +91,13 @@ final class ProgramIo implements AutoCloseable {
     relays.forEach(OutputRelay::finish);
     List<CodException> failures = new ArrayList<>();
     relays.forEach(relay -> relay.failure().ifPresent(failures::add));
+    if (status.heldOpen) {
+      plan.warnOnce(
+          "The program left a process that holds its output open and cannot be found. It may still be running.");
+    } else if (status.cutOff) {
+      plan.warnOnce(
+          "The program left processes that still held its output open two seconds after its end. They were killed; have it wait for them.");
+    }
     boolean whole =
         readers.get(0).isWhole(status.heldOpen) && readers.get(1).isWhole(status.heldOpen);
     if (!whole && (readAll || status.of(Outbound.OUT).lost || status.of(Outbound.ERR).lost)) {

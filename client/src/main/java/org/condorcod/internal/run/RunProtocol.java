@@ -37,6 +37,8 @@ final class RunProtocol {
     SIZE,
     /** The rest of this {@link Outbound} could not be stored. */
     LOST,
+    /** What the program left running was killed while the output was still open. */
+    CUT_OFF,
     /** The output has no end, since a process that cannot be killed holds it open. */
     HELD_OPEN,
     /** The flag for this {@link Topic} and number was read by somebody else, and did not count. */

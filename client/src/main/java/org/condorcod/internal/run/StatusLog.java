@@ -65,6 +65,7 @@ final class StatusLog {
   long ordersDone;
   boolean started;
   boolean inputClosed;
+  boolean cutOff;
   boolean heldOpen;
   boolean ended;
 
@@ -118,6 +119,7 @@ final class StatusLog {
       case INPUT_CLOSED -> inputClosed = true;
       case FULL, FREED, SIZE, LOST ->
           streamEvent(event, parse(Outbound.values(), words[1]), number(words[2]));
+      case CUT_OFF -> cutOff = true;
       case HELD_OPEN -> heldOpen = true;
       case AGAIN -> again(parse(Topic.values(), words[1]), number(words[2]));
       case SIGNALLED -> ordersDone = Math.max(ordersDone, number(words[1]));

@@ -10,7 +10,8 @@ import org.condorcod.id.ClaimId;
  * stays until a later job sets another.
  *
  * <p>A user's job has {@code condor_cod.job:CORES:PROGRAM}, or the same with {@code lease} for
- * {@code job}. Version 1.1.0 wrote {@code condor_cod.lease} alone.
+ * {@code job}. Release 1.1.0 tells a watchdog of its renewals only if the label is {@code
+ * condor_cod.lease} alone.
  */
 public record ClaimLabel(String text) {
   public static final String ATTRIBUTE = "AccountingGroup";
@@ -38,12 +39,15 @@ public record ClaimLabel(String text) {
    * The label for the claim's next job. Empty where the job's own AccountingGroup stays, or there
    * is nothing to say.
    *
-   * @param command the program's path; empty for a keyword job
+   * @param command the program's path; empty to leave it out
    */
   public Optional<String> next(ClassAd job, String command, int cpus) {
     boolean leased = job.string(ATTRIBUTE).equals(Optional.of(LEASE));
     if (!leased && (job.has(ATTRIBUTE) || (command.isEmpty() && cpus == 1 && text.isEmpty()))) {
       return Optional.empty();
+    }
+    if (leased && command.isEmpty() && cpus == 1) {
+      return Optional.of(LEASE);
     }
     // The whole pool can read this, so it has no folder and no arguments.
     var label = new StringBuilder(leased ? LEASE : JOB).append(':').append(cpus).append(':');

@@ -48,7 +48,7 @@ fi
 stay() { waitUntil 30 false; exit; }
 
 # Where jobs cannot see one another, every bit stays. The client knows what that means.
-findStarterAbove $$ "$own" && [ -z "$hidden" ] || { [ "$role" = barrier ] || stay; exit; }
+if ! findStarterAbove $$ "$own" || [ -n "$hidden" ]; then [ "$role" = barrier ] || stay; exit; fi
 waitUntil 20 readNumber || stay
 if [ "$role" = bit ]; then
   [ $((number >> index & 1)) = 0 ] || stay

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# shellcheck disable=SC2086  # lists of process ids are meant to be split
+# shellcheck disable=SC2086,SC2154  # lists of process ids; the named argument key
 # Finds the processes of a job, and signals them. It needs Linux's /proc.
 job='' mains='' starter='' spared='' endedSession='' hidden='' inner=''
 

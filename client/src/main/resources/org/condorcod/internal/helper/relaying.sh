@@ -46,17 +46,21 @@ relay() {
 }
 
 # A process that the program left behind may hold the pipes open. It gets two seconds. If it cannot
-# be killed, the relays are: but never while they wait for the client.
+# be killed, the relays are. Neither happens while they wait for the client.
 awaitRelays() {
-  waitUntil 2 relaysHaveEnded && return
-  killLeftovers
+  while :; do
+    waitUntil 2 relaysHaveEnded && return
+    clientIsBehind || break
+  done
+  killLeftovers && say cut-off
   quiet=0
   until waitUntil 1 relaysHaveEnded; do
-    if [ -s out.waiting ] || [ -s err.waiting ]; then quiet=0; else quiet=$((quiet + 1)); fi
+    if clientIsBehind; then quiet=0; else quiet=$((quiet + 1)); fi
     [ "$quiet" -lt 10 ] || { say held-open; kill -s KILL $relays; return; }
   done
 }
 
+clientIsBehind() { [ -s out.waiting ] || [ -s err.waiting ]; }
 relaysHaveEnded() { for pid in $relays; do ! kill -0 "$pid" || return; done; }
 
 # packDownload INDEX PATH

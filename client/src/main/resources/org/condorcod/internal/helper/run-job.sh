@@ -34,10 +34,11 @@ finish() {
 refuse() { sayNotes; say refused "$1"; finish 127; }
 
 # Kills what the program has left running, and any sshd. The rest descends from this script.
+# Fails if there was nothing.
 killLeftovers() {
   spared=$$ inner=$$ keepGroup=yes
   findJob
-  [ -z "$job" ] || insist KILL RSTD
+  [ -n "$job" ] && insist KILL RSTD
 }
 
 # When memory runs out, the kernel is to kill this job before a batch job.

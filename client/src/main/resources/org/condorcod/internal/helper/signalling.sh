@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2086,SC2154  # lists of process ids; watchdog.sh sets the variables
+# shellcheck shell=sh disable=SC2034,SC2086,SC2154  # lists of process ids; watchdog.sh shares the variables
 # The part of watchdog.sh that signals the program of run-job.sh. See SignalQueue.java.
 obeyed=0 orders='end stop hup int quit kill usr1 usr2 term'
 

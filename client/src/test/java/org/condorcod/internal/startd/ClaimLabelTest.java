@@ -27,6 +27,7 @@ class ClaimLabelTest {
   @Test
   void readsTheLabelOfTheLastReleaseAndOfOthers() {
     assertThat(new ClaimLabel("condor_cod.lease").hasWatchdog()).isTrue();
+    assertThat(NONE.next(labelled(ClaimLabel.LEASE), "", 1)).contains("condor_cod.lease");
     for (String text :
         List.of("condor_cod.lease", "physics:8:x", "condor_cod.job:99999999999:", "")) {
       assertThat(new ClaimLabel(text).cpus()).isEqualTo(1);

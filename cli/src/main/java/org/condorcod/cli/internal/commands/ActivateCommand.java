@@ -34,7 +34,7 @@ public final class ActivateCommand implements Subcommand {
       Option.value(
           "lease",
           "TIME",
-          "The lease that the claim was requested with. A -jobad job is then ended when the lease runs out. Without this option, the job can outlive the lease.");
+          "The lease that the claim was requested with; another length replaces that. A -jobad job is then ended when the lease runs out. Without this option, the job can outlive the lease.");
 
   @Override
   public Syntax syntax() {

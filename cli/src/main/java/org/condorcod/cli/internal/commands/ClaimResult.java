@@ -89,9 +89,7 @@ public record ClaimResult(
     return json(results, null);
   }
 
-  /**
-   * @param other a failure of the command that concerns none of these claims
-   */
+  /** As above, with a failure of the command that concerns none of these claims. */
   public static JsonObject json(List<ClaimResult> results, @Nullable CodException other) {
     List<CodException> failures =
         Stream.concat(failures(results).stream(), Stream.ofNullable(other)).toList();
