@@ -81,7 +81,8 @@ class SystemdIT {
     assertThat(machine.runAs("root", slots)).contains("Version: " + version.major() + ".");
     Await.until("the claims to go", () -> !machine.runAs("root", slots).contains("_ClaimState"));
     awaitATick();
-    assertThat(machine.runAs("coduser2", "condor_q -af NumJobStarts JobStatus")).isEqualTo("1 2\n");
+    assertThat(machine.runAs("coduser2", "condor_q -af NumShadowStarts JobStatus"))
+        .isEqualTo("1 2\n");
   }
 
   @Test
@@ -156,7 +157,8 @@ class SystemdIT {
 
   @Test
   void pidNamespaces() {
-    startWith("USE_PID_NAMESPACES = true", 1);
+    // With cgroups as well, HTCondor 23.9 starts no job at all.
+    startWith("USE_PID_NAMESPACES = true" + (version == Condor.V23 ? "\nBASE_CGROUP =" : ""), 1);
     assertThat(activate("")).contains("USE_PID_NAMESPACES");
     assertReleases();
     assertLeaseEndsAJob("");
