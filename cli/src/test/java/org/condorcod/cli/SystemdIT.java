@@ -234,7 +234,7 @@ class SystemdIT {
   }
 
   private static String jobState() {
-    String script = "for job in $(pgrep -xf '[^ ]*sleep 6000'); do ps -o state= $job; done";
+    String script = "for job in $(pgrep -xf '[^ ]*sleep 6000'); do ps -o state= $job || true; done";
     return machine.runAs("root", script).strip();
   }
 
