@@ -3,9 +3,10 @@
 
 # Appends at most $2 blocks of its input to the file $1, and sets $copied without asking the file.
 # A short read counts as a block. Rust's dd would empty the file without notrunc, and holds a short
-# block back until it ends; so it gets one block at a time, and so does a dd that is not known yet.
+# block back until it ends; so it gets one block at a time. Its version 0.0.30 drops bytes that it
+# writes to a pipe.
 copyBlocks() {
-  case $ddKind in '' | rust) set -- "$1" bs=65536 count=1 ;; *) set -- "$1" bs=16384 count="$2" ;; esac
+  case $ddKind in rust) set -- "$1" bs=65536 count=1 ;; *) set -- "$1" bs=16384 count="$2" ;; esac
   if [ "$ddKind" = gnu ] || [ "$ddKind" = rust ]; then
     copied=$(dd "$2" "$3" conv=notrunc 2>&1 >>"$1") || return
     copied=${copied% byte*}
@@ -16,13 +17,13 @@ copyBlocks() {
   fi
 }
 
-findDdKind() { case $(dd --version 2>&1) in *uutils*) ddKind=rust ;; *coreutils*) ddKind=gnu ;; *) ddKind=other ;; esac; }
+findDdKind() { case $(dd --version 2>&1) in *uutils* | *dd\ 0.*) ddKind=rust ;; *coreutils*) ddKind=gnu ;; *) ddKind=other ;; esac; }
 
 # Copies its input to the files $1.0 and $1.1 in turn. A file is used again once the client has
 # read it, so a stream of any length takes at most 16 MiB of disk, and a slow reader slows the job.
 relay() {
   trap '' TERM
-  part=0 total=0 ddKind=
+  part=0 total=0
   while :; do
     now=$((part % 2)) size=0
     while [ "$size" -lt 4194304 ]; do
@@ -30,7 +31,6 @@ relay() {
       [ "$copied" != 0 ] || { say size "$1" $((total + size)); return; }
       size=$((size + copied))
       [ $(($(wc -c <"$1.$now"))) = "$size" ] || { say lost "$1"; exec cat >/dev/null; }
-      [ -n "$ddKind" ] || findDdKind
     done
     if [ "$part" -gt 0 ]; then
       echo >"$1.waiting"

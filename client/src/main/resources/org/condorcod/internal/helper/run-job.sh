@@ -81,6 +81,7 @@ checkInterpreter || finish 127
 relays=
 exec 7>/dev/null 8>/dev/null
 if [ "$channel" != none ]; then
+  findDdKind
   mkfifo -m 600 "$scratch/.cod-out" "$scratch/.cod-err" || refuse upload
   relay out <"$scratch/.cod-out" &
   relays=$!
