@@ -12,6 +12,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 import org.condorcod.ClaimRequest;
 import org.condorcod.CodClient;
 import org.condorcod.Target;
@@ -102,6 +103,8 @@ final class Comparer implements AutoCloseable {
           .differences(ClientRun.of(given, cod, request, folder));
     } catch (CodException e) {
       return List.of("the call, which threw " + e);
+    } catch (TimeoutException e) {
+      return List.of("the direct run, which did not end");
     } finally {
       Exit.of(new ProcessBuilder("rm", "-rf", folder.toString())).outOrFail();
     }
