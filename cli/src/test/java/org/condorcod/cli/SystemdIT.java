@@ -168,8 +168,20 @@ class SystemdIT {
   void thickVolumes() {
     startWith(VOLUMES + "LVM_USE_THIN_PROVISIONING = false", 1);
     assertThat(user("cod doctor")).contains("LVM_USE_THIN_PROVISIONING = true");
-    assertThat(activate("")).contains("thick LVM volume");
-    assertReleases();
+    if (version == Condor.V25) {
+      assertThat(activate("")).contains("thick LVM volume");
+      assertReleases();
+    } else {
+      // Beside a batch job, 23 finds no room for the volume.
+      assertThat(user("cod run --scratch -- true 2>&1 || true"))
+          .contains("could not start", "volume");
+    }
+  }
+
+  @Test
+  void thinVolumes() {
+    startWith(VOLUMES + "LVM_USE_THIN_PROVISIONING = true", 1);
+    assertRuns("");
   }
 
   private void assertRuns(String target) {

@@ -96,7 +96,10 @@ final class RandomScript {
     return switch (dice.below(10)) {
       case 0 -> "kill -s " + dice.pick(signal, "PIPE", "SEGV", "ALRM") + " $$";
       case 1 -> "kill -s " + signal + " 0";
-      case 2 -> Output.askFor(signal) + "; while :; do sleep 0.1 >/dev/null 2>&1; done";
+      // Busybox's shell ignores QUIT, and would never end.
+      case 2 ->
+          Output.askFor(signal.replace("QUIT", "HUP"))
+              + "; while :; do sleep 0.1 >/dev/null 2>&1; done";
       case 3 -> "exec >&- 2>&-; sleep 1.2; " + exit;
       case 4 -> "exec >&-; " + write() + " >&2; " + exit;
       case 5 -> "exec 2>&-; " + write() + "; " + exit;

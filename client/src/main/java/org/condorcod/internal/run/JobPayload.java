@@ -17,11 +17,15 @@ final class JobPayload {
   private final boolean gzipped;
   private final boolean hasUploads;
 
-  JobPayload(RunPlan plan, int index) {
+  private final int adBytes;
+
+  /** A job that cannot read its ad gets nothing in it. */
+  JobPayload(RunPlan plan, int index, boolean canReadAd) {
+    adBytes = canReadAd ? Script.PAYLOAD_BYTES : 0;
     command =
         plan.script.forCopy(plan.hasManyCopies() ? OptionalInt.of(index) : OptionalInt.empty());
     hasUploads = !plan.uploads.isEmpty();
-    int room = Script.PAYLOAD_BYTES - command.length;
+    int room = adBytes - command.length;
     boolean mayFit = hasUploads && room > 0 && plan.uploads.bytes() <= room;
     byte[] plain = mayFit ? plain(plan.uploads, room) : null;
     // tar takes a kilobyte even for a tiny file, and most of that is zeros.
@@ -30,7 +34,7 @@ final class JobPayload {
   }
 
   boolean commandIsInAd() {
-    return command.length <= Script.PAYLOAD_BYTES;
+    return command.length <= adBytes;
   }
 
   boolean uploadsAreInAd() {

@@ -54,7 +54,11 @@ final class ProgramLauncher {
    */
   Supervisor launch() {
     try {
-      var payload = new JobPayload(plan, index);
+      var payload =
+          new JobPayload(
+              plan,
+              index,
+              helpers.claims().settings(site, site.settings().deadline()).givesJobsTheirAd());
       Optional<Duration> limit = plan.program.timeLimit();
       JobChannel channel =
           throughStarter(payload).or(() -> throughSharedFolder(payload)).orElse(null);

@@ -26,6 +26,11 @@ public record StartdSettings(CondorVersion version, Function<String, Optional<St
     return hasVolumes() && !isOn("LVM_USE_THIN_PROVISIONING", version.isBefore(24, 0, 0));
   }
 
+  /** The starter of 23 cannot write {@code .job.ad} into a COD job's volume. */
+  public boolean givesJobsTheirAd() {
+    return !version.isBefore(24, 0, 0) || version.isBefore(23, 0, 0) || !hasVolumes();
+  }
+
   public boolean hasPidNamespaces() {
     return isOn("USE_PID_NAMESPACES", false);
   }

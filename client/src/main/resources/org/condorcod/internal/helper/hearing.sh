@@ -43,7 +43,7 @@ feedInput() {
 }
 
 readCommand() {
-  if [ "$command" = ad ]; then payload CondorCodCommand; else feed command; fi >settings
+  if [ "$command" = ad ]; then payload CondorCodCommand; else feed command; fi >settings && [ -s settings ]
 }
 
 unpackUploads() {
