@@ -26,6 +26,7 @@ import org.condorcod.internal.lease.Renewals;
 import org.condorcod.internal.pool.ClaimLister;
 import org.condorcod.internal.pool.ClaimRequester;
 import org.condorcod.internal.pool.SlotFinder;
+import org.condorcod.internal.run.DetachedJobs;
 import org.condorcod.internal.run.ProgramRunner;
 import org.condorcod.internal.startd.CallSettings;
 import org.condorcod.internal.startd.StartdDirectory;
@@ -251,6 +252,58 @@ public final class CodClient implements AutoCloseable {
    */
   public List<Outcome> run(List<Claim> claims, Program program, Consumer<RunningProgram> started) {
     return runner.run(handles(claims), program, copy -> started.accept(new RunningProgram(copy)));
+  }
+
+  /**
+   * Claims a slot, starts the program there, and returns once it runs. It then needs no client: its
+   * output, status and files stay in a folder under its account's home on the execute machine,
+   * until {@link #attach(ClaimId, Attachment)} fetches them. Its job ends when it does, or when the
+   * lease runs out: after twelve hours, unless the request has another or the claim is renewed.
+   *
+   * @param program it cannot have input. Its downloads are fetched by {@code attach}
+   * @throws CodException if the program did not start. The claim is then released
+   */
+  public ClaimId runDetached(ClaimRequest request, Program program) {
+    return runDetached(request, Spread.of(1), program).get(0).orThrow().id();
+  }
+
+  /**
+   * As {@link #runDetached(ClaimRequest, Program)}, with a copy on each of many claims.
+   *
+   * @return an outcome for each copy. One with a failure did not start, and its claim is released
+   */
+  public List<Outcome> runDetached(ClaimRequest request, Spread spread, Program program) {
+    return new DetachedJobs(claims, runner).start(request, spread, program, settings);
+  }
+
+  /**
+   * As {@link #runDetached(ClaimRequest, Spread, Program)}, on idle claims, which stay held also
+   * after a failure. One whose {@link Claim#lease()} is unknown gets twelve hours. Closing a handle
+   * still releases its claim, unless it is {@link Claim#detach() detached} too.
+   */
+  public List<Outcome> runDetached(List<Claim> claims, Program program) {
+    return new DetachedJobs(this.claims, runner).start(handles(claims), program);
+  }
+
+  /**
+   * Comes back to a detached job, from any process of the same user, also after its claim has gone.
+   * After a failure to fetch, or an interrupt, the job and its folder are as they were.
+   *
+   * @return how the program ended, or why that could not be learned
+   * @throws CodException if the thread was interrupted
+   */
+  public Outcome attach(ClaimId id, Attachment how) {
+    return attach(List.of(claim(id)), how).get(0);
+  }
+
+  /**
+   * As {@link #attach(ClaimId, Attachment)}, for the jobs of many claims. No folder is removed
+   * unless the results of all have arrived.
+   *
+   * @return an outcome for each claim, in the same order
+   */
+  public List<Outcome> attach(List<Claim> claims, Attachment how) {
+    return new DetachedJobs(this.claims, runner).attach(handles(claims), how.wanted, how.visit);
   }
 
   /**

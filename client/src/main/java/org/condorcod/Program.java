@@ -36,6 +36,8 @@ public final class Program {
     NEVER
   }
 
+  private record Command(List<String> words, String name) {}
+
   private record Folder(Path path, FolderRule rule) {}
 
   private record Streams(
@@ -44,7 +46,7 @@ public final class Program {
   private record Transfers(
       List<Path> uploads, List<String> downloads, Path destination, TransferListener listener) {}
 
-  private final List<String> command;
+  private final Command command;
   private final Map<String, String> environment;
   private final Folder folder;
   private final Streams streams;
@@ -53,7 +55,7 @@ public final class Program {
   private final Optional<Consumer<List<SlotInfo>>> slotListener;
 
   private Program(
-      List<String> command,
+      Command command,
       Map<String, String> environment,
       Folder folder,
       Streams streams,
@@ -81,7 +83,7 @@ public final class Program {
     command.forEach(Program::checkWord);
     Path here = Path.of("").toAbsolutePath();
     return new Program(
-        List.copyOf(command),
+        new Command(List.copyOf(command), command.get(0)),
         Map.of(),
         new Folder(here, FolderRule.IF_SHARED),
         new Streams(Optional.empty(), System.out, System.err, false),
@@ -209,9 +211,20 @@ public final class Program {
         command, environment, folder, streams, transfers, timeLimit, Optional.of(listener));
   }
 
+  /** Has {@link ClaimInfo#program()} show this name, which the whole pool can read. */
+  public Program named(String name) {
+    var renamed = new Command(command(), name);
+    return new Program(renamed, environment, folder, streams, transfers, timeLimit, slotListener);
+  }
+
   /** The program and its arguments. */
   public List<String> command() {
-    return command;
+    return command.words();
+  }
+
+  /** The name that was given to {@link #named}, or else the command's first word. */
+  public String name() {
+    return command.name();
   }
 
   /** The variables that were given to {@link #withEnvironment}. */
@@ -343,6 +356,6 @@ public final class Program {
   /** The program's name. Arguments and variables may hold secrets, and are left out. */
   @Override
   public String toString() {
-    return "Program[" + command.get(0) + "]";
+    return "Program[" + name() + "]";
   }
 }

@@ -17,6 +17,7 @@ import org.condorcod.cli.internal.commands.ResumeCommand;
 import org.condorcod.cli.internal.commands.SlotsCommand;
 import org.condorcod.cli.internal.commands.SuspendCommand;
 import org.condorcod.cli.internal.commands.WaitCommand;
+import org.condorcod.cli.internal.run.AttachCommand;
 import org.condorcod.cli.internal.run.RunCommand;
 import org.condorcod.cli.internal.server.ServeCommand;
 import org.condorcod.cli.internal.server.StubCommand;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** The table of subcommands, in the order of the help. Only the one in use is loaded. */
 enum CommandTable implements Help.Topic {
   RUN(null, "Claim a slot, run a command there, and release the claim."),
+  ATTACH(null, "Follow a detached job, and fetch its results."),
   SSH(null, "Claim a slot and open a shell there, or join a running job."),
   REQUEST(LegacyCommand.REQUEST, "Claim a slot."),
   ACTIVATE(LegacyCommand.ACTIVATE, "Start a job on a claim."),
@@ -66,7 +68,7 @@ enum CommandTable implements Help.Topic {
   @Override
   public String group() {
     return switch (this) {
-      case RUN, SSH -> "Running jobs";
+      case RUN, ATTACH, SSH -> "Running jobs";
       case SERVE, STUB -> "Servers";
       default -> legacy != null ? "The original condor_cod's commands" : "Looking";
     };
@@ -76,6 +78,7 @@ enum CommandTable implements Help.Topic {
   public Subcommand load() {
     return switch (this) {
       case RUN -> new RunCommand();
+      case ATTACH -> new AttachCommand();
       case SSH -> new SshCommand();
       case REQUEST -> new RequestCommand();
       case ACTIVATE -> new ActivateCommand();

@@ -1,6 +1,7 @@
 package org.condorcod.cli;
 
 import java.util.List;
+import java.util.function.IntSupplier;
 import org.condorcod.cli.internal.args.ArgumentParser;
 import org.condorcod.cli.internal.args.CommandFailure;
 import org.condorcod.cli.internal.args.Invocation;
@@ -11,6 +12,7 @@ import org.condorcod.cli.internal.io.Output;
 import org.condorcod.cli.internal.io.ProcessEnvironment;
 import org.condorcod.cli.internal.io.RawText;
 import org.condorcod.cli.internal.io.Signals;
+import org.condorcod.cli.internal.ssh.SshTool;
 import org.condorcod.error.CodException;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +30,23 @@ final class Dispatcher {
 
   /** Returns the exit status. */
   int run(List<String> args) {
+    if (shell.program().equals(SshTool.NAME) && !SshTool.leavesToSubcommand(args, shell)) {
+      return reporting(() -> asSsh(args), SshTool.FAILURE_STATUS);
+    }
     int end = args.indexOf("--");
     json = (end < 0 ? args : args.subList(0, end)).contains(Option.JSON.longName());
+    return reporting(() -> dispatch(args), 1);
+  }
+
+  private int asSsh(List<String> args) {
+    StderrLogging.sendTo(shell.err(), false);
+    var none = ArgumentParser.parse(SshTool.NAME, Help.topLevel(), List.of());
+    return SshTool.run(new Invocation("", SshTool.NAME, none, shell, signals), args);
+  }
+
+  private int reporting(IntSupplier work, int failureStatus) {
     try {
-      return dispatch(args);
+      return work.getAsInt();
     } catch (CodException e) {
       report().print(CommandFailure.of(e));
     } catch (CommandFailure failure) {
@@ -39,7 +54,7 @@ final class Dispatcher {
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       report().printBug(e);
     }
-    return 1;
+    return failureStatus;
   }
 
   private FailureReport report() {

@@ -71,7 +71,8 @@ class JavaManualTest {
           .getMethod("run", CodClient.Builder.class, String.class)
           .invoke(null, stub.client(), id);
     }
-    assertThat(stub.requests()).isNotEmpty();
+    boolean hasOwnStub = example.contains("StubStartd.builder()");
+    assertThat(stub.requests().isEmpty()).isEqualTo(hasOwnStub);
     assertThat(stub.claims()).isEmpty();
   }
 }

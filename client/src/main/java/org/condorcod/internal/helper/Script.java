@@ -78,6 +78,15 @@ public final class Script {
         + (" /bin/sh -c 'eval \"$(echo " + text + " | base64 -d)\"' " + title);
   }
 
+  /** The script as the command of a program, which needs nothing of the site's environment. */
+  public List<String> asProgram() {
+    List<String> command =
+        new ArrayList<>(List.of("/usr/bin/env", "-i", "PATH=/usr/bin:/bin", "LC_ALL=C"));
+    command.addAll(arguments);
+    command.addAll(shell(name));
+    return command;
+  }
+
   /** The script with all that it includes, as {@link #BOOTSTRAP} takes it. */
   public static String text(String name) {
     return TEXTS.computeIfAbsent(name, key -> escape(source(name)));

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import org.condorcod.Program;
@@ -26,10 +27,14 @@ final class LaunchScript {
   private final Program program;
   private final String folder;
 
-  LaunchScript(Program program) {
+  /** A folder that is given is the execute machine's, and overrides the program's. */
+  LaunchScript(Program program, Optional<String> exactFolder) {
     this.program = program;
     boolean scratch = RunPlan.hasFiles(program) || program.folderRule() == Program.FolderRule.NEVER;
-    this.folder = scratch ? "folderRule=scratch\n" : describe(program);
+    this.folder =
+        exactFolder
+            .map(path -> "folderRule=exact wanted=" + quote(path) + "\n")
+            .orElseGet(() -> scratch ? "folderRule=scratch\n" : describe(program));
   }
 
   /** The text for one of several copies; or for the only one, whose index the user may set. */
@@ -51,6 +56,8 @@ final class LaunchScript {
       String word = quote(download.equals(".") ? download : "./" + download);
       text.append("; packDownload ").append(i).append(' ').append(word);
     }
+    text.append("; }\nlistDownloads() { :");
+    program.downloads().forEach(path -> text.append(" && printf '%s\\0' ").append(quote(path)));
     text.append("; }\ncondor_cod_execute() {\nexport");
     variables.forEach(
         (name, value) -> text.append(' ').append(name).append('=').append(quote(value)));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.condorcod.Job;
 import org.condorcod.Vacate;
 import org.condorcod.classad.Expr;
@@ -16,7 +17,9 @@ import org.condorcod.internal.control.Watchdog;
 import org.condorcod.internal.helper.HelperJobs;
 import org.condorcod.internal.helper.HelperSite;
 import org.condorcod.internal.helper.Script;
+import org.condorcod.internal.run.RunProtocol.Order;
 import org.condorcod.internal.run.RunProtocol.Route;
+import org.condorcod.internal.run.RunProtocol.Topic;
 import org.condorcod.internal.starter.Announcement;
 import org.condorcod.internal.starter.StarterFinder;
 import org.condorcod.internal.text.Log;
@@ -53,24 +56,53 @@ final class ProgramLauncher {
    * Returns once the program runs. After a failure the claim is idle again, if that can be done.
    */
   Supervisor launch() {
+    Optional<Duration> limit = plan.program.timeLimit();
+    return undoingFailure(
+        () ->
+            start()
+                .<Supervisor>map(
+                    connected ->
+                        new ProgramSupervisor(
+                            claim, connected, limit, System::nanoTime, threads.running::get))
+                .orElseGet(() -> new UnobservedSupervisor(claim, limit, System::nanoTime)));
+  }
+
+  /** As {@link #launch}, and then leaves the job to itself. */
+  void launchDetached() {
+    ProgramIo connected = undoingFailure(this::start).orElseThrow();
+    try (connected) {
+      connected.acknowledgements.send(Topic.SEEN, 0, claim.settings().deadline());
+    } catch (CodException e) {
+      LOG.debug(() -> "The job will stop waiting for us by itself: " + e.getMessage());
+    } finally {
+      claim.stopUsing();
+    }
+  }
+
+  /** Empty if the program runs, but cannot be observed. */
+  private Optional<ProgramIo> start() {
+    var payload =
+        new JobPayload(
+            plan,
+            index,
+            helpers.claims().settings(site, site.settings().deadline()).givesJobsTheirAd());
+    JobChannel channel =
+        throughStarter(payload).or(() -> throughSharedFolder(payload)).orElse(null);
+    if (channel == null) {
+      startUnobserved(payload);
+      return Optional.empty();
+    }
+    String slot = plan.attachedTo().map(DetachedFolder::slot).orElse(site.claim().claim().slot());
+    var connected = new ProgramIo(channel, plan, index, slot, threads);
+    io = connected;
+    claim.renewal.tellThrough(channel);
+    new ProgramStart(claim, connected, plan, payload).run(channel instanceof StarterChannel);
+    return Optional.of(connected);
+  }
+
+  private <T> T undoingFailure(Supplier<T> start) {
     try {
-      var payload =
-          new JobPayload(
-              plan,
-              index,
-              helpers.claims().settings(site, site.settings().deadline()).givesJobsTheirAd());
-      Optional<Duration> limit = plan.program.timeLimit();
-      JobChannel channel =
-          throughStarter(payload).or(() -> throughSharedFolder(payload)).orElse(null);
-      if (channel == null) {
-        startUnobserved(payload);
-        return new UnobservedSupervisor(claim, limit, System::nanoTime);
-      }
-      var connected = new ProgramIo(channel, plan, index, site.claim().claim().slot(), threads);
-      io = connected;
-      claim.renewal.tellThrough(channel);
-      new ProgramStart(claim, connected, plan, payload).run(channel instanceof StarterChannel);
-      return new ProgramSupervisor(claim, connected, limit, System::nanoTime, threads.running::get);
+      return start.get();
     } catch (RuntimeException | Error e) {
       Interrupts.deferring(interrupted -> undo());
       if (e instanceof CodException failure && failure.startd().isEmpty()) {
@@ -132,11 +164,19 @@ final class ProgramLauncher {
   private void startUnobserved(JobPayload payload) {
     String cause =
         "The execute machine's starter serves us no files, and no folder is shared with it";
-    if (!payload.isAllInAd() || plan.input().isPresent() || !plan.program.downloads().isEmpty()) {
+    boolean needsChannel =
+        plan.isDetached()
+            || plan.attachedTo().isPresent()
+            || plan.input().isPresent()
+            || !plan.program.downloads().isEmpty();
+    if (needsChannel || !payload.isAllInAd()) {
       throw new CodException(
           Reason.UNSUPPORTED,
           cause
-              + ", so input and files cannot be transferred. Its administrator can allow that"
+              + (plan.isDetached()
+                  ? ", so a detached job's results could not be fetched."
+                  : ", so input and files cannot be transferred.")
+              + " Its administrator can allow that"
               + " with ENABLE_PEEK_JOB and authentication for READ.");
     }
     plan.warnOnce(cause + ". The job will run, but its output and exit status will be unknown.");
@@ -144,20 +184,42 @@ final class ProgramLauncher {
   }
 
   private Job.Builder wrapper(String folder, Route route, JobPayload payload) {
-    Watchdog watchdog = claim.renewal.watchdog(route != Route.NONE);
+    Watchdog watchdog = claim.renewal.watchdog(route != Route.NONE && !plan.isDetached());
     Script script =
         Script.named("run-job.sh")
             .titled("condor_cod-run")
             .with("folder", folder)
             .with("channel", route.word())
             .with("helpers", site.obstacle().isEmpty() ? "yes" : "no");
+    if (plan.isDetached()) {
+      script
+          .with("detached", DetachedFolder.nameOf(site.id()))
+          .with("slot", site.claim().claim().slot())
+          .with(
+              "timeLimit",
+              plan.program.timeLimit().map(limit -> Math.max(1, limit.toSeconds())).orElse(0L))
+          .with("grace", site.settings().grace().toSeconds());
+    }
     return watchdog
         .label(payload.jobOf(watchdog.startedBy(script)))
         .set("KillSig", Expr.of("SIGUSR1"));
   }
 
   private void activate(Job.Builder job) {
-    claim.activate(job, plan.program.command().get(0), site.settings().deadline());
+    claim.activate(job, plan.program.name(), site.settings().deadline());
+  }
+
+  /** Unlike a helper job, the watchdog also removes the uploads that have reached the home. */
+  private void letWatchdogEnd(ProgramIo connected) {
+    Deadline deadline = Deadline.after(ProgramSupervisor.PATIENCE);
+    try {
+      connected.signals.add(Order.END);
+      connected.signals.send(deadline);
+      connected.channel.stopSending();
+      Polling.until(deadline, () -> !claim.hasJob());
+    } catch (CodException e) {
+      LOG.debug(() -> "Cannot tell the job to end: " + e.getMessage());
+    }
   }
 
   /** Ends our wrapper, but never a job that somebody else has started on the claim. */
@@ -165,6 +227,9 @@ final class ProgramLauncher {
     claim.stopUsing();
     try (ProgramIo connected = io) {
       if (connected != null) {
+        if (plan.isDetached() && !connected.status.ended) {
+          letWatchdogEnd(connected);
+        }
         Polling.until(Deadline.never(), new JobEnding(claim, connected, System::nanoTime)::step);
       } else if (claim.wasActivated() && claim.hasJob()) {
         claim.endJob(Vacate.FAST);

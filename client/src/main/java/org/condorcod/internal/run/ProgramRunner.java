@@ -12,11 +12,13 @@ import org.condorcod.ClaimRequest;
 import org.condorcod.Outcome;
 import org.condorcod.Program;
 import org.condorcod.Spread;
+import org.condorcod.Vacate;
 import org.condorcod.error.CodException;
 import org.condorcod.internal.claim.BulkCommands;
 import org.condorcod.internal.claim.ClaimHandle;
 import org.condorcod.internal.claim.Claims;
 import org.condorcod.internal.concurrent.Deadline;
+import org.condorcod.internal.concurrent.Interrupts;
 import org.condorcod.internal.concurrent.Parallel;
 import org.condorcod.internal.helper.HelperJobs;
 import org.condorcod.internal.helper.HelperSite;
@@ -50,10 +52,49 @@ public final class ProgramRunner implements AutoCloseable {
 
   /** Starts the program on an idle claim, which is idle again once the program has ended. */
   public RunningCopy start(ClaimHandle claim, Program program) {
-    RunPlan plan = new RunPlan(program, false);
-    reportSlots(List.of(claim), program);
+    return start(claim, new RunPlan(program, false), 0);
+  }
+
+  RunningCopy start(ClaimHandle claim, RunPlan plan, int index) {
+    reportSlots(List.of(claim), plan.program);
     plan.begin(1, threads());
-    return launch(claim, plan, 0, false);
+    return launch(claim, plan, index, false);
+  }
+
+  /** Starts a copy on each idle claim, and leaves them. After an interrupt, none of them runs. */
+  List<Outcome> startDetached(List<ClaimHandle> held, RunPlan plan, boolean releaseOnFailure) {
+    plan.begin(held.size(), threads());
+    Outcome[] results = new Outcome[held.size()];
+    try {
+      reportSlots(held, plan.program);
+      Parallel.forEach(
+          IntStream.range(0, held.size()).boxed().toList(),
+          startsAtOnce(held, plan),
+          Duration.ZERO,
+          index -> {
+            try {
+              var claim = new ProgramClaim(held.get(index), false, helpers, leases, threads());
+              new ProgramLauncher(helpers, threads(), claim, plan, index).launchDetached();
+              results[index] = claim.blankOutcome();
+            } catch (CodException e) {
+              results[index] = notStarted(e, held.get(index), releaseOnFailure);
+            }
+          });
+      return List.of(results);
+    } catch (CodException e) {
+      if (releaseOnFailure) {
+        throw e.withClaimsLeft(BulkCommands.releaseAfterFailure(held));
+      }
+      List<ClaimHandle> started =
+          IntStream.range(0, held.size())
+              .filter(i -> results[i] != null && results[i].failure().isEmpty())
+              .mapToObj(held::get)
+              .toList();
+      Interrupts.deferring(
+          interrupted ->
+              BulkCommands.forEach(started, claim -> claim.commands().deactivate(Vacate.GRACEFUL)));
+      throw e;
+    }
   }
 
   /** Claims slots, runs a copy of the program on each, and releases them whatever happens. */

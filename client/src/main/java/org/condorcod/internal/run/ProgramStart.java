@@ -153,7 +153,8 @@ record ProgramStart(JobClaim claim, ProgramIo io, RunPlan plan, JobPayload paylo
       plan.warnOnce(
           "The execute machine does not share "
               + wanted
-              + ", so the job runs in a scratch folder.");
+              + ", so the job runs in "
+              + (plan.isDetached() ? "a new folder there." : "a scratch folder."));
     } else if (io.status.place == Place.OTHER && Files.isDirectory(wanted)) {
       plan.warnOnce(
           "The job runs in the execute machine's own " + wanted + ", which is not the one here.");
@@ -165,8 +166,18 @@ record ProgramStart(JobClaim claim, ProgramIo io, RunPlan plan, JobPayload paylo
     String notes = String.join("\n", io.status.notes);
     return switch (Objects.requireNonNullElse(io.status.refusal, Refusal.UPLOAD)) {
       case NO_FOLDER ->
-          "the execute machine has no folder " + plan.program.folder() + " that it may enter.";
-      case NO_PROGRAM -> "the execute machine has no program " + name + ".";
+          "the execute machine has no folder "
+              + plan.attachedTo()
+                  .map(DetachedFolder::workingFolder)
+                  .orElse(plan.program.folder().toString())
+              + " that it may enter.";
+      case NO_PROGRAM ->
+          "the execute machine has no program "
+              + name
+              + "."
+              + (plan.program.command().size() == 1 && name.contains(" ")
+                  ? " To run a line of shell, put sh -c before it."
+                  : "");
       case NO_PERMISSION -> name + " is not a file that its account may execute.";
       case NO_INTERPRETER ->
           "the #! line of "
@@ -176,8 +187,18 @@ record ProgramStart(JobClaim claim, ProgramIo io, RunPlan plan, JobPayload paylo
               + "', which the execute machine cannot run.";
       case LINE_ENDS ->
           name + " has Windows line ends (CRLF), which spoil its #! line. Save it with LF.";
+      case NO_HOME ->
+          "a detached job needs a home on the execute machine that it can write to, and that outlasts the job. "
+              + (notes.isEmpty() ? "Its account has none." : notes + " is not that.");
+      case NOT_FETCHED ->
+          "the results of this claim's earlier job are still in "
+              + notes
+              + ". Use a new claim, and attach to this one.";
       case UPLOAD ->
-          ("its files could not be written to its scratch folder. Is the disk full?\n" + notes)
+          ("its files could not be written to its "
+                  + (plan.isDetached() ? "home" : "scratch")
+                  + " folder. Is the disk full?\n"
+                  + notes)
               .strip();
     };
   }

@@ -12,6 +12,7 @@ import org.condorcod.Vacate;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.run.RunProtocol.Order;
+import org.condorcod.internal.run.RunProtocol.Outbound;
 import org.condorcod.internal.text.Log;
 import org.jspecify.annotations.Nullable;
 
@@ -130,6 +131,11 @@ final class ProgramSupervisor implements Supervisor {
   @Override
   public List<CodException> failures() {
     return failures;
+  }
+
+  /** How many bytes the job has counted in that stream, once it has ended. */
+  long sizeOf(Outbound stream) {
+    return io.status.of(stream).size.orElse(0);
   }
 
   private void follow() {

@@ -28,6 +28,8 @@ final class RunPlan {
   final AtomicInteger writes = new AtomicInteger();
 
   private final boolean manyCopies;
+  private final boolean detached;
+  private final Optional<DetachedFolder> attachedTo;
   private final Set<String> warnings = ConcurrentHashMap.newKeySet();
   private @Nullable InputFeed input;
   private int copies = 1;
@@ -35,6 +37,26 @@ final class RunPlan {
   private long downloaded;
 
   RunPlan(Program program, boolean manyCopies) {
+    this(program, manyCopies, false, Optional.empty());
+  }
+
+  /** For a program that goes on without its client. */
+  static RunPlan detached(Program program, boolean manyCopies) {
+    if (program.input().isPresent()) {
+      throw new CodException(
+          Reason.INVALID_ARGUMENT,
+          "A detached program cannot be given input. Upload it as a file.");
+    }
+    return new RunPlan(program, manyCopies, true, Optional.empty());
+  }
+
+  /** For a program whose output and downloads are those of a detached job. */
+  static RunPlan attached(Program program, boolean manyCopies, Optional<DetachedFolder> job) {
+    return new RunPlan(program, manyCopies, false, job);
+  }
+
+  private RunPlan(
+      Program program, boolean manyCopies, boolean detached, Optional<DetachedFolder> attachedTo) {
 
     if (hasFiles(program) && program.folderRule() == Program.FolderRule.IF_PRESENT) {
       throw new CodException(
@@ -43,7 +65,8 @@ final class RunPlan {
               + " working folder. Leave out one or the other.");
     }
     Path destination = program.downloadFolder();
-    if (!program.downloads().isEmpty()
+    if (!detached
+        && !program.downloads().isEmpty()
         && !(Files.isDirectory(destination) && Files.isWritable(destination))) {
       throw new CodException(
           Reason.FILE_ERROR,
@@ -52,7 +75,12 @@ final class RunPlan {
     this.program = program;
     this.manyCopies = manyCopies;
     this.uploads = UploadList.of(program.uploads());
-    this.script = new LaunchScript(program);
+    this.detached = detached;
+    this.attachedTo = attachedTo;
+    this.script =
+        new LaunchScript(
+            program,
+            attachedTo.filter(job -> hasFiles(program)).map(DetachedFolder::workingFolder));
   }
 
   static boolean hasFiles(Program program) {
@@ -71,6 +99,14 @@ final class RunPlan {
 
   boolean hasManyCopies() {
     return manyCopies;
+  }
+
+  boolean isDetached() {
+    return detached;
+  }
+
+  Optional<DetachedFolder> attachedTo() {
+    return attachedTo;
   }
 
   Path destinationOf(int index) {

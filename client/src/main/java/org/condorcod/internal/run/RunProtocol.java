@@ -64,7 +64,11 @@ final class RunProtocol {
     NO_PROGRAM,
     NO_PERMISSION,
     NO_INTERPRETER,
-    LINE_ENDS
+    LINE_ENDS,
+    /** A detached job has no home that it can write to, and that outlasts it. */
+    NO_HOME,
+    /** The folder of an earlier detached job of the claim is still there. */
+    NOT_FETCHED
   }
 
   /** A stream to the job. */

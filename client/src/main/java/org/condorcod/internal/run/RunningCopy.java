@@ -16,6 +16,7 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Interrupts;
+import org.condorcod.internal.run.RunProtocol.Outbound;
 
 /** One running copy of a program. Its supervisor's steps run on the client's shared threads. */
 public final class RunningCopy {
@@ -45,6 +46,11 @@ public final class RunningCopy {
   /** Whether the program's output and status can be learned. */
   public boolean isObserved() {
     return supervisor instanceof ProgramSupervisor;
+  }
+
+  /** How many bytes of that stream were relayed, once the program has ended with no failure. */
+  long sizeOf(Outbound stream) {
+    return supervisor instanceof ProgramSupervisor observed ? observed.sizeOf(stream) : 0;
   }
 
   /** Returns whether the program ended in time. */

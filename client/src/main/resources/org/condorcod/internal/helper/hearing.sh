@@ -24,7 +24,7 @@ hasPiece() {
 feed() {
   number=0 piece=
   until [ "$piece" = "$1.$((number - 1)).last" ]; do
-    waitUntil 0 hasPiece "$1.$number"
+    waitUntil "$patience" hasPiece "$1.$number" || return
     cat "$piece" || return
     rm -f "$piece"
     say fed "$1"

@@ -18,6 +18,7 @@ isShared() {
 chooseFolder() {
   directory=$work
   [ "$folderRule" != scratch ] || return 0
+  [ "$folderRule" != exact ] || { directory=$wanted; (cd "$wanted"); return; }
   if (cd "$wanted"); then
     if isShared; then directory=$wanted; return; fi
     if [ "$folderRule" != shared ]; then directory=$wanted; say folder other; return; fi
@@ -27,9 +28,8 @@ chooseFolder() {
 
 # Sets $account, $home and $searchPath: what a login gives, unless the site or the user sets them.
 findAccount() {
-  account=$(id -un) home=
-  case $account in '' | *[!A-Za-z0-9._@-]*) ;; *) eval "home=~$account" ;; esac
-  case $home in /*) ;; *) home=$work ;; esac
+  findHome
+  home=${home:-$work}
   searchPath=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
   while read -r line; do
     case $line in PATH=*) line=${line#PATH=} line=${line#[\"\']} searchPath=${line%[\"\']} ;; esac

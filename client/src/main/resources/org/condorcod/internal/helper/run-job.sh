@@ -4,6 +4,7 @@
 #
 #   folder=NAME channel=starter|shared|none helpers=yes|no command=ad|pieces
 #   upload=none|tar|gzip|pieces watchdog=SCRIPT key=KEY, and the arguments of watchdog.sh
+#   For a detached job: detached=NAME slot=SLOT timeLimit=SECONDS grace=SECONDS
 # shellcheck source-path=SCRIPTDIR disable=SC2086,SC2154  # lists of process ids; named arguments
 . ./answering.sh
 . ./processes.sh
@@ -11,8 +12,13 @@
 . ./hearing.sh
 . ./packing.sh
 . ./relaying.sh
+. ./home.sh
 . ./launching.sh
-work=$scratch/work way=none
+. ./detaching.sh
+work=$scratch/work way=none kept='' keep=relay patience=0
+
+# A detached job's lease is too long to wait for, if its client dies during the start.
+[ -z "$detached" ] || { findKept "$detached"; keep=store patience=300; }
 
 # A status that cannot be written must not leave the client waiting.
 say() { printf '%s\n' "$*" >>"$own/status" || kill -s KILL $$; }
@@ -24,8 +30,9 @@ sayNotes() { [ ! -s "$own/notes" ] || head -n 10 "$own/notes" | cut -c 1-500 | s
 pause() { kill -0 $$ || exit; sleep "$1"; }
 
 finish() {
+  removeUnlessStarted
   say end
-  [ "$channel" = none ] || waitUntil 0 isTold seen 0
+  [ "$channel" = none ] || waitUntil $((patience / 10)) isTold seen 0
   killLeftovers
   chmod u+r .
   exit "$1"
@@ -65,9 +72,10 @@ if [ "$channel" = starter ]; then
   [ "$way" != none ] || exec sleep 10
 fi
 # shellcheck disable=SC2016  # the inner shell expands these
-main=$$ way=$way $(command -v setsid) /bin/sh -c 'eval "$(printf %b "$watchdog")"' "condor_cod-watchdog:$key:" &
-[ "$channel" != starter ] || waitUntil 0 isTold go 0
+main=$$ way=$way kept=$kept $(command -v setsid) /bin/sh -c 'eval "$(printf %b "$watchdog")"' "condor_cod-watchdog:$key:" &
+[ "$channel" != starter ] || waitUntil "$patience" isTold go 0 || exit
 
+[ -z "$kept" ] || makeKeptFolder || refuse "$problem"
 { mkdir "$work" && readCommand && unpackUploads; } || refuse upload
 # shellcheck disable=SC1091  # LaunchScript.java writes it
 . "$own/settings"
@@ -76,6 +84,7 @@ printf '%s\n' "$directory" >"$scratch/.cod-folder"
 findAccount
 findProgram "$programName" || refuse "$problem"
 checkInterpreter || finish 127
+[ -z "$kept" ] || describeJob || { say note "$home"; refuse no-home; }
 
 # Through pipes, because a job that opens /dev/stdout by name would empty a file.
 relays=
@@ -83,9 +92,9 @@ exec 7>/dev/null 8>/dev/null
 if [ "$channel" != none ]; then
   findDdKind
   mkfifo -m 600 "$scratch/.cod-out" "$scratch/.cod-err" || refuse upload
-  relay out <"$scratch/.cod-out" &
+  $keep out <"$scratch/.cod-out" &
   relays=$!
-  relay err <"$scratch/.cod-err" &
+  $keep err <"$scratch/.cod-err" &
   relays="$relays $!"
   exec 7>"$scratch/.cod-out" 8>"$scratch/.cod-err"
   # Whoever opened them by name could take bytes out.
@@ -95,7 +104,7 @@ fi
 # From here on nothing may use "read": in busybox 1.38 it hangs once a trap has run.
 # USR1 is this job's KillSig, so it means that somebody else is ending the job.
 trap 'woken=yes' HUP INT QUIT USR2 TERM
-trap 'woken=yes evicted=yes inner=$(cat pid); findJob; tell TERM ${job:-$program}' USR1
+trap 'woken=yes evicted=yes inner=$(cat pid); [ -z "$kept" ] || true >"$kept/stopped"; findJob; tell TERM ${job:-$program}' USR1
 evicted=
 if [ "$hasInput" = yes ]; then
   # Not a named pipe, which would hang a program that opens /dev/stdin after the input's end.
@@ -105,19 +114,21 @@ else
 fi
 program=$!
 exec 7>&- 8>&-
+[ -z "$kept" ] || detach
 while woken=; wait "$program"; status=$?; [ -n "$woken" ] && kill -0 "$program"; do :; done
 # A signal may have ended the last wait just as the program ended.
 [ -z "$woken" ] || { wait "$program"; again=$?; [ "$again" = 127 ] || status=$again; }
 endedSession=$(cat pid)
-: >pid
+true >pid
 say exit "$status"
 trap '' HUP INT QUIT USR2 TERM
 trap 'exit "$status"' USR1
 [ -z "$evicted" ] || (sleep 3; kill -s KILL $$) &
 
+[ -z "$kept" ] || endDetached
 awaitRelays
 if [ "$hasDownloads" = yes ]; then
   killLeftovers
-  (cd "$work" && packDownloads) | relay files
+  (cd "$directory" && packDownloads) | relay files
 fi
 finish "$status"

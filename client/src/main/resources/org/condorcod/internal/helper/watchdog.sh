@@ -5,11 +5,12 @@
 #
 #   main=PID claim=NUMBER birth=STARTDS_START address=STARTD dynamic=true|false
 #   lease=SECONDS log=STARTD_LOG hearsRenewals=true|false, and from run-job.sh: channel=… way=…
-#   helpers=…
+#   helpers=… kept=…
 #
 # The lease is 0 for none. See Expiry.java.
 # shellcheck source-path=SCRIPTDIR disable=SC2086,SC2154  # lists of process ids; named arguments
 . ./flags.sh
+. ./home.sh
 . ./processes.sh
 . ./signalling.sh
 silence=0 ticks=0
@@ -18,7 +19,7 @@ mains=$main spared=$$
 [ -z "$channel" ] || echo $$ >>listeners
 
 # Where we cannot see our starter, helper jobs cannot see us, and no signal would arrive.
-findStarterAbove "$main" "$claim" || [ "${channel:-none}" != none ] || hearsRenewals=false
+findStarterAbove "$main" "$claim" || { [ "${channel:-none}" != none ] && [ -z "$kept" ]; } || hearsRenewals=false
 trap 'silence=0' WINCH
 [ -n "$log" ] && { [ -r "$log" ] || [ -r "$log.old" ]; } || log=
 [ -n "$log" ] || [ "$hearsRenewals" = true ] || lease=0
@@ -46,6 +47,7 @@ claimHasGone() {
 
 killJob() {
   kill -0 "$main" || exit
+  removeUnlessStarted
   findJob
   insist KILL RSTD
   kill -s KILL "$main"
@@ -66,11 +68,14 @@ hearClient() {
 # Counting sleeps can only make the end late, also if this process or the whole machine stood still.
 while kill -0 "$main"; do
   if [ -n "$channel" ]; then
-    hearClient
+    if [ -z "$kept" ] || { [ -e status ] && [ ! -e detached ]; }; then hearClient; fi
     # Nobody could read the program's output any more.
     if [ -n "$starter" ] && starterIsGone; then break; fi
   fi
-  if [ "$lease" -gt 0 ] && [ "$silence" -gt "$lease" ] && leaseIsOver; then break; fi
+  if [ "$lease" -gt 0 ] && [ "$silence" -gt "$lease" ] && leaseIsOver; then
+    [ -z "$kept" ] || true >"$kept/expired"
+    break
+  fi
   sleep 1 &
   wait $! || continue
   silence=$((silence + 1)) ticks=$((ticks + 1))

@@ -26,7 +26,7 @@ final class ProgramOptions {
           "upload",
           "PATH",
           "Copy this file or folder into the job's working folder first. May be repeated.");
-  private static final Option DOWNLOAD =
+  static final Option DOWNLOAD =
       Option.value(
           "download",
           "PATH",
@@ -45,7 +45,7 @@ final class ProgramOptions {
           "env",
           "NAME[=VALUE]",
           "Set this variable for the job. Without a value, copy it from here.");
-  private static final Option LABEL =
+  static final Option LABEL =
       Option.flag("label", "Start each line of output with the name of its copy's slot.");
 
   static final List<Option> ALL =
@@ -124,7 +124,7 @@ final class ProgramOptions {
     return variables;
   }
 
-  private record Transfers(Progress progress) implements TransferListener {
+  record Transfers(Progress progress) implements TransferListener {
     @Override
     public void uploaded(long bytes, long total) {
       progress.uploaded(bytes, total);

@@ -6,6 +6,7 @@ import static org.condorcod.cli.internal.options.RequestOptions.COUNT;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.condorcod.Claim;
 import org.condorcod.ClaimRequest;
@@ -20,7 +21,6 @@ import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.args.Option;
 import org.condorcod.cli.internal.args.Subcommand;
 import org.condorcod.cli.internal.args.Syntax;
-import org.condorcod.cli.internal.io.Progress;
 import org.condorcod.cli.internal.options.ClientOptions;
 import org.condorcod.cli.internal.options.IdOptions;
 import org.condorcod.cli.internal.options.RequestOptions;
@@ -52,13 +52,14 @@ public final class RunCommand implements Subcommand {
                 + " are transferred; otherwise in a scratch folder.")
         .withCommand("The program and its arguments. No shell expands them.")
         .with(ProgramOptions.ALL)
+        .with(DetachOption.DETACH)
         .with(TargetOptions.ALL)
         .with(STUB)
         .with(RequestOptions.CHOICE)
         .with(COUNT, AT_LEAST, EVERY_MACHINE)
         .with(
             RequestOptions.LEASE.withHelp(
-                "How long the job and the claim last if this process dies. Default: 1m. With an id: the lease that the claim was requested with."),
+                "How long the job and the claim last if this process dies. Default: 1m, or 12h with --detach. With an id: the lease that the claim was requested with."),
             IdOptions.ID.withHelp("Run on this idle claim, and keep the claim afterwards."),
             IdOptions.ID_FILE)
         .with(ClientOptions.GRACE, ClientOptions.NO_SECOND_CLAIM)
@@ -70,36 +71,62 @@ public final class RunCommand implements Subcommand {
         .example("condor_cod run --upload job.sh --download result.txt -- ./job.sh")
         .example("echo hello | condor_cod run --stdin -requirements 'Memory >= 1' -- wc -c")
         .example("condor_cod run --count 2 -- /bin/sh -c 'echo copy $CONDOR_COD_INDEX'")
-        .example("condor_cod run --every-machine --label -- uname -r");
+        .example("condor_cod run --every-machine --label -- uname -r")
+        .example(
+            "condor_cod run --detach job.id --upload job.sh --download result.txt -- ./job.sh");
   }
 
   @Override
   public int run(Invocation call) {
     refuseConflicts(call);
-    var relay = new SignalRelay();
-    call.signals().passOn(relay::send);
-    var report = new RunReport(call);
-    Consumer<RunningProgram> started =
-        copy -> {
-          relay.add(copy);
-          report.started(copy);
-        };
+    var report = new RunReport(call, call.has(DetachOption.DETACH));
     List<Outcome> outcomes;
     try (var progress = call.progress(false)) {
       Program program = ProgramOptions.program(call, progress);
+      Spread spread =
+          call.has(EVERY_MACHINE)
+              ? Spread.everyMachine(report::missed)
+              : RequestOptions.spread(call, progress);
       outcomes =
-          IdOptions.isGiven(call)
-              ? onHeldClaims(call, program, started)
-              : onNewClaims(call, program, spread(call, progress, report), started);
+          call.has(DetachOption.DETACH)
+              ? detach(call, program, spread)
+              : runToEnd(call, program, spread, report);
     } catch (CodException e) {
       throw CommandFailure.of(report.inPlainWords(e));
     }
     return report.print(outcomes);
   }
 
+  private static List<Outcome> detach(Invocation call, Program program, Spread spread) {
+    try (var ids = new DetachOption(call)) {
+      List<Outcome> outcomes =
+          IdOptions.isGiven(call)
+              ? withHeldClaims(call, (cod, claims) -> cod.runDetached(claims, program))
+              : withRequest(call, (cod, request) -> cod.runDetached(request, spread, program));
+      ids.deliver(outcomes);
+      return outcomes;
+    }
+  }
+
+  private static List<Outcome> runToEnd(
+      Invocation call, Program program, Spread spread, RunReport report) {
+    var relay = new SignalRelay();
+    call.signals().passOn(relay::send);
+
+    Consumer<RunningProgram> started =
+        copy -> {
+          relay.add(copy);
+          report.started(copy);
+        };
+    return IdOptions.isGiven(call)
+        ? withHeldClaims(call, (cod, claims) -> runOn(cod, claims, program, started))
+        : withRequest(call, (cod, request) -> cod.run(request, spread, program, started));
+  }
+
   private static void refuseConflicts(Invocation call) {
     call.refuseWithout(COUNT, AT_LEAST);
     call.refuseTogether(EVERY_MACHINE, COUNT);
+    call.refuseTogether(DetachOption.DETACH, STUB, ProgramOptions.STDIN, ProgramOptions.LABEL);
     call.refuseTogether(
         STUB, TargetOptions.ADDRESS, TargetOptions.NAME, TargetOptions.POOL, ClientOptions.TOKEN);
     for (Option id : IdOptions.ALL) {
@@ -111,46 +138,46 @@ public final class RunCommand implements Subcommand {
     }
   }
 
-  private static List<Outcome> onHeldClaims(
-      Invocation call, Program program, Consumer<RunningProgram> started) {
+  private static List<Outcome> withHeldClaims(
+      Invocation call, BiFunction<CodClient, List<Claim>, List<Outcome>> work) {
     List<ClaimId> ids = IdOptions.ids(call);
     Optional<Duration> lease = call.duration(RequestOptions.LEASE);
     try (CodClient cod = IdOptions.client(call)) {
       List<Claim> claims = IdOptions.claims(call, cod, ids);
       lease.ifPresent(length -> claims.forEach(claim -> claim.withLease(length)));
-      if (claims.size() > 1) {
-        return cod.run(claims, program, started);
-      }
-      // With one id, a failed start is the command's own failure, as for the other commands.
-      try (RunningProgram running = claims.get(0).start(program)) {
-        started.accept(running);
-        return List.of(running.waitFor());
-      }
+      return work.apply(cod, claims);
     }
   }
 
-  private static Spread spread(Invocation call, Progress progress, RunReport report) {
-    return call.has(EVERY_MACHINE)
-        ? Spread.everyMachine(report::missed)
-        : RequestOptions.spread(call, progress);
+  private static List<Outcome> runOn(
+      CodClient cod, List<Claim> claims, Program program, Consumer<RunningProgram> started) {
+    if (claims.size() > 1) {
+      return cod.run(claims, program, started);
+    }
+    // With one id, a failed start is the command's own failure, as for the other commands.
+    try (RunningProgram running = claims.get(0).start(program)) {
+      started.accept(running);
+      return List.of(running.waitFor());
+    }
   }
 
-  private static List<Outcome> onNewClaims(
-      Invocation call, Program program, Spread spread, Consumer<RunningProgram> started) {
+  private static List<Outcome> withRequest(
+      Invocation call, BiFunction<CodClient, ClaimRequest, List<Outcome>> work) {
     if (call.has(STUB)) {
       try (StubStartd stub = StubStartd.builder().sharedPort().start();
           CodClient cod = ClientOptions.configure(stub.client(), call).build()) {
-        return cod.run(
-            RequestOptions.request(call, Target.address(stub.address())), spread, program, started);
+        return work.apply(cod, RequestOptions.request(call, Target.address(stub.address())));
       }
     }
     Optional<Target> given = TargetOptions.target(call);
     Target usual = call.has(EVERY_MACHINE) ? Target.pool() : RequestOptions.defaultTarget(call);
     ClaimRequest request = RequestOptions.request(call, given.orElse(usual));
     try (CodClient cod = ClientOptions.builder(call).build()) {
-      return cod.run(request, spread, program, started);
+      return work.apply(cod, request);
     } catch (CodException e) {
-      if (e.reason() != Reason.DAEMON_NOT_FOUND || given.isPresent()) {
+      if (e.reason() != Reason.DAEMON_NOT_FOUND
+          || given.isPresent()
+          || call.has(DetachOption.DETACH)) {
         throw e;
       }
       throw CommandFailure.of(e).advise("To try it without HTCondor, add " + STUB + ".");

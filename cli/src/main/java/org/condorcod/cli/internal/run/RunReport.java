@@ -30,12 +30,15 @@ final class RunReport {
   private static final int TIME_LIMIT_STATUS = 124;
 
   private final Invocation call;
+  private final boolean detached;
   private final Queue<CompletableFuture<Outcome>> started = new ConcurrentLinkedQueue<>();
 
   private final Map<String, CodException> missed = new LinkedHashMap<>();
 
-  RunReport(Invocation call) {
+  /** A detached job with neither a status nor a failure is still running. */
+  RunReport(Invocation call, boolean detached) {
     this.call = call;
+    this.detached = detached;
   }
 
   /** Notes that this copy has started. Thread-safe. */
@@ -109,6 +112,8 @@ final class RunReport {
         call.err().remark(CommandFailure.explain("ERROR: " + which, failure));
       }
       return status;
+    } else if (detached && outcome.exitStatus().isEmpty()) {
+      return 0;
     }
     int status = outcome.exitStatus().orElse(UNKNOWN_STATUS);
     if (outcome.exitStatus().isEmpty()) {
@@ -135,7 +140,9 @@ final class RunReport {
   }
 
   private boolean hasStarted(Outcome outcome) {
-    return started.stream().anyMatch(copy -> copy.join().id().equals(outcome.id()));
+    return detached
+        ? outcome.failure().orElseThrow().reason() == Reason.OUTCOME_UNKNOWN
+        : started.stream().anyMatch(copy -> copy.join().id().equals(outcome.id()));
   }
 
   /** After Ctrl-C, says what was stopped. Other failures stay as they are. */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.condorcod.cli.internal.io.RawText;
 import org.condorcod.cli.internal.io.ShellWords;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
@@ -52,28 +53,83 @@ final class RemoteCommand {
   private static final String SHELL =
       IN_CONTAINER + " && { \"$0\"; exit; }; SSH_ORIGINAL_COMMAND= exec \"$0\"";
 
-  private RemoteCommand() {}
+  /** Without a home the session stays in the scratch folder, and what it leaves there is lost. */
+  private static final String ENTER_HOME =
+      """
+          eval "home=~$(id -un)"
+          if cd "$home" 2>/dev/null; then export _CONDOR_JOB_IWD="$PWD" HOME="$PWD"
+          else echo "WARNING: This account has no home here. Its working folder ends with the session." >&2; fi\
+          """;
 
-  /** The line that runs these words, or a shell if there are none. */
-  static String line(List<String> words, boolean jobEndsAfterwards, StatusMark status) {
-    List<String> script = new ArrayList<>();
-    if (jobEndsAfterwards) {
-      script.add(MARK_SESSION);
-    }
-    script.add(IN_CONTAINER + " && " + RESTORE_ENVIRONMENT);
-    script.add(ENTER_FOLDER);
-    script.add(IN_CONTAINER + " && " + status.trap());
-    String line = "eval " + encode(String.join("\n", script)) + "; ";
-    if (words.isEmpty()) {
-      return line + "eval " + encode(SHELL);
-    }
+  /** HTCondor's sshd may name a path that the machine does not have. */
+  private static final String SFTP =
+      """
+          for folder in /usr/lib/openssh /usr/libexec/openssh /usr/lib/ssh /usr/libexec/ssh /usr/libexec; do
+            test -x $folder/sftp-server && exec $folder/sftp-server
+          done
+          echo "The execute machine has no sftp-server. Use scp -O, or rsync." >&2; exit 127\
+          """;
+
+  /** Where a session starts, and what becomes of its processes. */
+  enum Place {
+    /** The working folder of a job that goes on after the session. */
+    RUNNING_JOB,
+    /** The working folder of a job that ends with the session, and takes its processes along. */
+    OWN_JOB,
+    /** The account's home, in such a job. */
+    HOME
+  }
+
+  /** Empty for a shell. */
+  private final String encoded;
+
+  private RemoteCommand(String encoded) {
+    this.encoded = encoded;
+  }
+
+  /** The program with these arguments, or a shell if there are no words. */
+  static RemoteCommand of(List<String> words) {
+    words.forEach(RawText::requireUtf8);
     String command = encode("exec " + words.stream().map(ShellWords::quote).collect(joining(" ")));
     if (command.length() > MAX_LENGTH) {
       throw new CodException(
           Reason.LIMIT_EXCEEDED, "The command is too long for ssh. Use `condor_cod run` instead.");
     }
+    return new RemoteCommand(words.isEmpty() ? "" : command);
+  }
+
+  /** A line for the account's shell, as ssh takes it; or that shell, if the line is empty. */
+  static RemoteCommand shellLine(String line) {
+    String inShell = "test -x \"$SHELL\" || SHELL=/bin/sh; exec \"$SHELL\" -c \"$1\"";
+    return of(line.isEmpty() ? List.of() : List.of("/bin/sh", "-c", inShell, "sh", line));
+  }
+
+  static RemoteCommand subsystem(String name) {
+    if (!name.equals("sftp")) {
+      throw new CodException(Reason.INVALID_ARGUMENT, "The only subsystem is sftp.");
+    }
+    return of(List.of("/bin/sh", "-c", SFTP));
+  }
+
+  boolean isShell() {
+    return encoded.isEmpty();
+  }
+
+  /** What ssh sends. */
+  String line(Place place, StatusMark status) {
+    List<String> script = new ArrayList<>();
+    if (place != Place.RUNNING_JOB) {
+      script.add(MARK_SESSION);
+    }
+    script.add(IN_CONTAINER + " && " + RESTORE_ENVIRONMENT);
+    script.add(place == Place.HOME ? ENTER_HOME : ENTER_FOLDER);
+    script.add(IN_CONTAINER + " && " + status.trap());
+    String line = "eval " + encode(String.join("\n", script)) + "; ";
+    if (isShell()) {
+      return line + "eval " + encode(SHELL);
+    }
     // The outer shell stays, to turn death by signal n into the status 128 + n.
-    return line + "/bin/sh -c " + command + "; exit";
+    return line + "/bin/sh -c " + encoded + "; exit";
   }
 
   /** A word that a shell expands to the text. */

@@ -19,9 +19,9 @@ import org.condorcod.cli.internal.io.PrivateFile;
 final class SessionFolder implements AutoCloseable {
   static final String PREFIX = "condor_cod-ssh-";
   static final String HOST = "execute-machine";
-  static final String KEY = "./key";
-  static final String KNOWN_HOSTS = "./known_hosts";
-  static final String SOCKET = "./socket";
+  static final String KEY = "key";
+  static final String KNOWN_HOSTS = "known_hosts";
+  static final String SOCKET = "socket";
 
   private final Path path;
   private final ServerSocketChannel listener;
@@ -32,7 +32,7 @@ final class SessionFolder implements AutoCloseable {
   }
 
   static SessionFolder create(SshConnection connection) throws IOException {
-    var folder = new SessionFolder(Files.createTempDirectory(PREFIX));
+    var folder = new SessionFolder(Files.createTempDirectory(PREFIX).toAbsolutePath());
     try {
       folder.write(KEY, connection.privateKey());
       folder.write(KNOWN_HOSTS, HOST + " " + connection.hostKey().strip() + "\n");

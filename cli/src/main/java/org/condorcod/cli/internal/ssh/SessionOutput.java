@@ -2,6 +2,7 @@ package org.condorcod.cli.internal.ssh;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import org.condorcod.cli.internal.io.BrokenPipe;
 import org.condorcod.cli.internal.io.Output;
 import org.condorcod.error.CodException;
@@ -16,21 +17,29 @@ final class SessionOutput {
   private final Thread thread;
   private volatile @Nullable IOException failure;
 
-  private SessionOutput(InputStream from, Output to, StatusMark mark) {
+  private SessionOutput(InputStream from, Output to, Optional<StatusMark> mark) {
     thread = new Thread(() -> copy(from, to, mark), "condor_cod-ssh");
     thread.setDaemon(true);
   }
 
-  static SessionOutput start(InputStream from, Output to, StatusMark mark) {
+  /** The search for a mark can hold a byte back, which would stall a protocol such as rsync's. */
+  static SessionOutput start(InputStream from, Output to, Optional<StatusMark> mark) {
     var output = new SessionOutput(from, to, mark);
     output.thread.start();
     return output;
   }
 
   /** After a failure, closing the input passes it back to the remote command. */
-  private void copy(InputStream from, Output to, StatusMark mark) {
+  private void copy(InputStream from, Output to, Optional<StatusMark> mark) {
     try (from) {
-      mark.copy(from, to);
+      if (mark.isPresent()) {
+        mark.get().copy(from, to);
+        return;
+      }
+      byte[] buffer = new byte[64 << 10];
+      for (int count; (count = from.read(buffer)) >= 0; ) {
+        to.write(buffer, 0, count);
+      }
     } catch (IOException e) {
       failure = e;
     }

@@ -19,15 +19,17 @@ import org.condorcod.cli.internal.io.ShellWords;
 final class SshProxy {
   private SshProxy() {}
 
-  /** The shell command that starts it. It must run in the session folder. */
-  static String commandLine() {
+  /** The shell command that starts it for that session folder. */
+  static String commandLine(Path folder) {
     Module module = SshProxy.class.getModule();
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     return ShellWords.quote(java.toString())
         + " -Xlog:disable -Xmx16m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData "
         // In the archive that has its own Java, the command is a module of that runtime.
         + (module.isNamed() ? "--module " + module.getName() + "/" : "-cp " + ownJar() + " ")
-        + SshProxy.class.getName();
+        + SshProxy.class.getName()
+        + " "
+        + ShellWords.quote(folder.toString());
   }
 
   private static String ownJar() {
@@ -40,11 +42,12 @@ final class SshProxy {
   }
 
   public static void main(String[] args) throws IOException {
-    Path folder = Path.of("").toAbsolutePath();
+    Path folder = Path.of(args.length == 1 ? args[0] : "");
     if (!folder.toFile().getName().startsWith(SessionFolder.PREFIX)) {
       throw new IOException("Only `condor_cod ssh` can use this class.");
     }
-    SocketChannel socket = SocketChannel.open(UnixDomainSocketAddress.of(SessionFolder.SOCKET));
+    SocketChannel socket =
+        SocketChannel.open(UnixDomainSocketAddress.of(folder.resolve(SessionFolder.SOCKET)));
     Pump.start(new FileInputStream(FileDescriptor.in), Channels.newOutputStream(socket), socket);
     // If the command has been killed, nobody else removes the keys.
     Pump.copy(
