@@ -23,10 +23,6 @@ class DetachIT {
   /** Waits in the job until the test has made the file "go" in the account's home. */
   private static final String WAIT = "until rm /home/coduser2/go 2>/dev/null; do sleep 0.1; done";
 
-  private static RemoteUser user(Condor version) {
-    return new RemoteUser(Pool.shared(version, "production", "homes"));
-  }
-
   private static Path home(RemoteUser user) {
     return user.pool().dir().resolve("homes/coduser2");
   }
@@ -49,7 +45,7 @@ class DetachIT {
   @ParameterizedTest
   @Versions
   void outputStatusAndFilesWaitForALaterProcess(Condor version) throws IOException {
-    RemoteUser user = user(version);
+    RemoteUser user = RemoteUser.withHome(version);
     Exit exit =
         run(
             user,
@@ -75,7 +71,7 @@ class DetachIT {
   @Versions
   void anInterruptedOrFailedAttachCanBeRepeatedAlsoAfterTheClaimHasGone(Condor version)
       throws IOException {
-    RemoteUser user = user(version);
+    RemoteUser user = RemoteUser.withHome(version);
     Exit exit =
         run(
             user,
@@ -122,7 +118,7 @@ class DetachIT {
 
   private static void endAndAttach(Condor version, String end, int status, String words)
       throws IOException {
-    RemoteUser user = user(version);
+    RemoteUser user = RemoteUser.withHome(version);
     String options = end.equals("lease") ? "-lease 5" : end.equals("limit") ? "--time-limit 2" : "";
     String release = end.equals("fast") ? "-fast" : "";
     Exit exit =
@@ -144,7 +140,7 @@ class DetachIT {
 
   @Test
   void copiesComeBackTogetherOrNotAtAll() throws IOException {
-    RemoteUser user = user(Condor.V25);
+    RemoteUser user = RemoteUser.withHome(Condor.V25);
     Exit exit =
         run(
             user,
@@ -162,7 +158,7 @@ class DetachIT {
   @Extended
   @Versions
   void aJobThatCannotStartLeavesNothing(Condor version) throws IOException {
-    RemoteUser user = user(version);
+    RemoteUser user = RemoteUser.withHome(version);
     Exit exit =
         run(
             user,
@@ -265,7 +261,7 @@ class DetachIT {
   /** The folder is a stored format, so this one is made by hand. Do not change it with the code. */
   @Test
   void opensAFolderOfVersion1() throws IOException {
-    RemoteUser user = user(Condor.V25);
+    RemoteUser user = RemoteUser.withHome(Condor.V25);
     Exit exit =
         run(
             user,

@@ -11,7 +11,7 @@ import org.condorcod.testing.Pool;
  * An ordinary user of a {@code production} pool, on a submit node: with a token, no startd, and a
  * {@code /tmp} of their own, so that no folder is shared with the execute machine.
  */
-record RemoteUser(Pool pool) {
+public record RemoteUser(Pool pool) {
   /** The checkout is mounted again, since it may be under /tmp. */
   private static final String ENTER =
       """
@@ -28,11 +28,16 @@ record RemoteUser(Pool pool) {
     this(Pool.shared(version, "production"));
   }
 
-  Exit run(String script) {
+  /** One whose home on the execute machine outlasts a job. */
+  public static RemoteUser withHome(Condor version) {
+    return new RemoteUser(Pool.shared(version, "production", "homes"));
+  }
+
+  public Exit run(String script) {
     return Exit.of(script(script));
   }
 
-  ProcessBuilder script(String text) {
+  public ProcessBuilder script(String text) {
     var shell =
         new UserShell(
             pool.newFolder(),

@@ -12,7 +12,6 @@ import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
 import org.condorcod.testing.Extended;
 import org.condorcod.testing.Needs;
-import org.condorcod.testing.Pool;
 import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
 
@@ -27,15 +26,11 @@ class SshToolIT {
   private static final String STATES =
       "condor_cod list --json | grep -o '\"state\": *\"[A-Za-z]*' | sed 's/.*\"//'\n";
 
-  private static RemoteUser user(Condor version) {
-    return new RemoteUser(Pool.shared(version, "production", "homes"));
-  }
-
   @ParameterizedTest
   @Versions
   void runsALineOfShellOnAnIdleClaimAndKeepsTheHostKey(Condor version) {
     Exit exit =
-        user(version)
+        RemoteUser.withHome(version)
             .run(
                 CLAIM
                     + """
@@ -59,7 +54,7 @@ class SshToolIT {
   @Needs({"rsync", "scp"})
   void rsyncAndScpCopyBothWays(Condor version) {
     Exit exit =
-        user(version)
+        RemoteUser.withHome(version)
             .run(
                 CLAIM
                     + """
@@ -81,7 +76,7 @@ class SshToolIT {
   @Needs("parallel")
   void gnuParallelRunsSeveralSessionsOnOneClaim(Condor version) {
     Exit exit =
-        user(version)
+        RemoteUser.withHome(version)
             .run(
                 CLAIM
                     + """
@@ -99,7 +94,7 @@ class SshToolIT {
     "V23, condor_cod_ssh claim.id"
   })
   void forwardsARemotePortWithNoCommand(Condor version, String command) throws Exception {
-    RemoteUser user = user(version);
+    RemoteUser user = RemoteUser.withHome(version);
     InetAddress loopback = InetAddress.getLoopbackAddress();
     try (var service = new ServerSocket(0, 1, loopback)) {
       service.setSoTimeout((int) Await.PATIENCE.toMillis());

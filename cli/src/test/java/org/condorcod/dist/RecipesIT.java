@@ -4,18 +4,25 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Writer;
+import java.net.InetAddress;
+import java.net.Proxy;
+import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.condorcod.cli.Launcher;
+import org.condorcod.cli.RemoteUser;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Checkout;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
 import org.condorcod.testing.Extended;
+import org.condorcod.testing.Needs;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Processes;
 import org.condorcod.testing.Versions;
@@ -30,6 +37,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 class RecipesIT {
   private static final String RELEASE = "Release from another process";
   private static final String SWEEP = "A sweep with files";
+  private static final String LONG_JOB = "A long job, fetched later";
+  private static final String NOTEBOOK = "A notebook through a tunnel";
+  private static final String RSYNC = "rsync to a slot";
   private static final String FARM = "A farm of workers that yields to batch jobs";
   private static final String PYTHON = "Move a Python script";
 
@@ -38,7 +48,7 @@ class RecipesIT {
   @Test
   void everyRecipeHasATest() throws IOException {
     assertThat(page().lines().filter(line -> line.startsWith("## ")).map(line -> line.substring(3)))
-        .containsExactly(RELEASE, SWEEP, FARM, PYTHON);
+        .containsExactly(RELEASE, SWEEP, LONG_JOB, NOTEBOOK, RSYNC, FARM, PYTHON);
   }
 
   @Test
@@ -57,6 +67,74 @@ class RecipesIT {
     Pool pool = Pool.shared(version);
     assertThat(run(pool.environment(), code(SWEEP, 1).get(0))).isEqualTo("9\n25\n49\n");
     assertThat(pool.claims()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @Versions
+  void longJobFetchedLater(Condor version) throws IOException {
+    RemoteUser user = RemoteUser.withHome(version);
+    List<String> steps = code(LONG_JOB, 2);
+    String id = user.run(steps.get(0) + "cat job.id").outOrFail();
+
+    Exit later = user.run("echo '" + id.strip() + "' >job.id\n" + steps.get(1));
+
+    assertThat(later.outOrFail()).isEqualTo("done\n42\n");
+    assertThat(user.pool().claims()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @Versions
+  @Needs("ssh")
+  void notebookThroughATunnel(Condor version) throws Exception {
+    RemoteUser user = RemoteUser.withHome(version);
+    int near;
+    int far;
+    try (var one = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        var two = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      near = one.getLocalPort();
+      far = two.getLocalPort();
+    }
+    String command =
+        code(NOTEBOOK, 1)
+            .get(0)
+            .replaceAll("8080|8888", "<$0>")
+            .replace("<8080>", "" + near)
+            .replace("<8888>", "" + far);
+
+    Process session = user.script("exec " + command).start();
+    try {
+      Await.until("the server's page", () -> servesAListing(near));
+    } finally {
+      session.toHandle().destroy();
+    }
+
+    assertThat(session.waitFor()).isEqualTo(143);
+    assertThat(servesAListing(far)).isFalse();
+    assertThat(user.pool().claims()).isEmpty();
+  }
+
+  private static boolean servesAListing(int port) {
+    try (InputStream page =
+        URI.create("http://127.0.0.1:" + port)
+            .toURL()
+            .openConnection(Proxy.NO_PROXY)
+            .getInputStream()) {
+      return new String(page.readAllBytes(), UTF_8).contains("Directory listing");
+    } catch (IOException notThere) {
+      return false;
+    }
+  }
+
+  @ParameterizedTest
+  @Versions
+  @Needs({"ssh", "rsync"})
+  void rsyncToASlot(Condor version) throws IOException {
+    RemoteUser user = RemoteUser.withHome(version);
+
+    Exit exit = user.run(code(RSYNC, 1).get(0) + "cat project/out");
+
+    assertThat(exit.outOrFail()).endsWith("\nHELLO\n");
+    assertThat(user.pool().claims()).isEmpty();
   }
 
   @ParameterizedTest
