@@ -34,7 +34,14 @@ class DetachIT {
   }
 
   private static Exit run(RemoteUser user, String script) {
-    return user.run("home=" + home(user) + "\n" + script.replace("WAIT", WAIT));
+    // The user has a /tmp of their own, so the script looks through this process's root.
+    return user.run(
+        "home=/proc/"
+            + ProcessHandle.current().pid()
+            + "/root"
+            + home(user)
+            + "\n"
+            + script.replace("WAIT", WAIT));
   }
 
   private static void assertNothingIsLeft(RemoteUser user) throws IOException {
