@@ -191,7 +191,8 @@ class DetachIT {
   @Extended
   @Versions
   void theBatchJobRunsWheneverTheDetachedOneDoesNot(Condor version) throws Exception {
-    try (Pool pool = Pool.start(version, "production", "homes", "batch", "NUM_CPUS = 1")) {
+    try (Pool pool =
+        Pool.start(version, "production", "homes", "batch", "NUM_CPUS = 1\nNUM_SLOTS_TYPE_1 = 1")) {
       var user = new RemoteUser(pool);
       String seconds = "600." + System.nanoTime();
       pool.run(

@@ -25,8 +25,9 @@ describe() {
   printf '%s\0' $(($(wc -c <out))) $(($(wc -c <err))) && cat job downloads
 }
 
-# Each cat goes on where the last one stopped.
-copy() { exec 3<out 4<err && tail -c "+$((out + 1))" <&3 && tail -c "+$((err + 1))" <&4 >&5; }
+# Each cat goes on where the last one stopped. Rust's tail would not move that place.
+skip() { [ "$1" = 0 ] || dd bs=1 skip="$1" count=0; }
+copy() { exec 3<out 4<err && skip "$out" <&3 && skip "$err" <&4 && cat <&3 && cat <&4 >&5; }
 follow() {
   if isAlive; then goesOn() { isAlive; }; else goesOn() { [ -e running ]; }; fi
   copy || exit
