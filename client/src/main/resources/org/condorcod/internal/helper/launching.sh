@@ -18,7 +18,7 @@ isShared() {
 chooseFolder() {
   directory=$work
   [ "$folderRule" != scratch ] || return 0
-  [ "$folderRule" != exact ] || { directory=$wanted; (cd "$wanted"); return; }
+  [ "$folderRule" != exact ] || { directory=$wanted; (cd "$wanted" || exit); return; }
   if (cd "$wanted"); then
     if isShared; then directory=$wanted; return; fi
     if [ "$folderRule" != shared ]; then directory=$wanted; say folder other; return; fi
