@@ -28,6 +28,8 @@ import org.condorcod.internal.pool.ClaimRequester;
 import org.condorcod.internal.pool.SlotFinder;
 import org.condorcod.internal.run.DetachedJobs;
 import org.condorcod.internal.run.ProgramRunner;
+import org.condorcod.internal.run.WorkerPool;
+import org.condorcod.internal.run.WorkerSupply;
 import org.condorcod.internal.startd.CallSettings;
 import org.condorcod.internal.startd.StartdDirectory;
 import org.condorcod.internal.starter.StarterAddresses;
@@ -252,6 +254,21 @@ public final class CodClient implements AutoCloseable {
    */
   public List<Outcome> run(List<Claim> claims, Program program, Consumer<RunningProgram> started) {
     return runner.run(handles(claims), program, copy -> started.accept(new RunningProgram(copy)));
+  }
+
+  /** As {@link #workers(ClaimRequest, Spread, WorkerOptions)}, with the default options. */
+  public Workers workers(ClaimRequest request, Spread spread) {
+    return workers(request, spread, WorkerOptions.create());
+  }
+
+  /**
+   * Claims slots, and returns once they take tasks. Their leases are renewed until the workers are
+   * closed; if this process dies, they end a lease later, which is a minute unless the request has
+   * another. A lost worker is replaced by the same request when a task waits for it.
+   */
+  public Workers workers(ClaimRequest request, Spread spread, WorkerOptions options) {
+    return new Workers(
+        new WorkerPool(new WorkerSupply(claims, runner, request, options, settings), spread));
   }
 
   /**

@@ -13,7 +13,7 @@ class LayersTest {
   private static final String LEAVES =
       "ClaimState|ClaimKind|Vacate|Job|LeaseListener|TransferListener|Finding"
           + "|Target|ClaimRequest|ClaimQuery|Spread|Program|Signal|Outcome|ClaimInfo"
-          + "|SlotInfo|BatchImpact";
+          + "|SlotInfo|BatchImpact|WorkerOptions";
 
   /** Lowest first. A package includes its sub-packages. */
   private static final List<String> LAYERS =

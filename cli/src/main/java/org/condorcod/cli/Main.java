@@ -25,7 +25,10 @@ public final class Main {
     Signals signals = Signals.ofProcess();
     int status = 1;
     try {
-      status = new Dispatcher(ProcessEnvironment.ofProcess(), signals).run(List.of(args));
+      status =
+          List.of(args).equals(List.of(PipedCalls.OPTION))
+              ? new PipedCalls().serve()
+              : new Dispatcher(ProcessEnvironment.ofProcess(), signals).run(List.of(args));
     } finally {
       signals.finish(status);
     }

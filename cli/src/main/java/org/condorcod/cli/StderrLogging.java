@@ -17,14 +17,24 @@ public final class StderrLogging extends System.LoggerFinder {
   private record Sink(Output err, boolean debug, long startNanos) {}
 
   // Static, because the JVM creates the finder and gives no access to it.
-  private static volatile @Nullable Sink sink;
+  private static volatile @Nullable Sink latest;
+
+  /** Commands that share a process each have a client, and so threads, of their own. */
+  private static final ThreadLocal<Sink> OWN = new InheritableThreadLocal<>();
 
   /** For the service loader. */
   public StderrLogging() {}
 
   static void sendTo(Output err, boolean debug) {
-    sink = new Sink(err, debug, System.nanoTime());
+    var sink = new Sink(err, debug, System.nanoTime());
+    latest = sink;
+    OWN.set(sink);
     System.setProperty("org.condorcod.debug", Boolean.toString(debug));
+  }
+
+  private static @Nullable Sink sink() {
+    Sink own = OWN.get();
+    return own != null ? own : latest;
   }
 
   @Override
@@ -40,7 +50,7 @@ public final class StderrLogging extends System.LoggerFinder {
 
     @Override
     public boolean isLoggable(Level level) {
-      Sink to = sink;
+      Sink to = sink();
       if (to == null) {
         return false;
       }
@@ -51,7 +61,7 @@ public final class StderrLogging extends System.LoggerFinder {
     @Override
     public void log(
         Level level, @Nullable ResourceBundle bundle, String message, @Nullable Throwable thrown) {
-      Sink to = sink;
+      Sink to = sink();
       if (to != null && isLoggable(level)) {
         long millis = (System.nanoTime() - to.startNanos()) / 1_000_000;
         String prefix =

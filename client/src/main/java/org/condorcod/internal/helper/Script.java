@@ -123,7 +123,7 @@ public final class Script {
   }
 
   /** The text in printable ASCII, for {@code printf %b} to undo. An ad cannot carry all text. */
-  private static String escape(String text) {
+  public static String escape(String text) {
     StringBuilder escaped = new StringBuilder();
     for (byte b : text.getBytes(UTF_8)) {
       if (b >= ' ' && b <= '~' && b != '\\' && b != '"') {

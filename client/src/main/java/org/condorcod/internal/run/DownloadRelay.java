@@ -1,17 +1,11 @@
 package org.condorcod.internal.run;
 
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.InterruptedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
 import org.condorcod.error.CodException;
 import org.condorcod.internal.run.RunProtocol.Packing;
 import org.condorcod.internal.text.Log;
@@ -21,12 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** Passes the downloads' archives to a thread that unpacks them, from their first byte on. */
 final class DownloadRelay implements StreamReader.Receiver, AutoCloseable {
   private static final Log LOG = Log.of(DownloadRelay.class);
-  private static final byte[] END = {};
 
   private final List<String> paths;
   private final Downloads downloads;
   private final Executor threads;
-  private final BlockingQueue<byte[]> pieces = new LinkedBlockingQueue<>();
+  private final PieceStream pieces = new PieceStream();
   private @Nullable CompletableFuture<Void> unpacking;
 
   DownloadRelay(RunPlan plan, int index, Executor threads) {
@@ -38,24 +31,22 @@ final class DownloadRelay implements StreamReader.Receiver, AutoCloseable {
   /** The next piece may wait while one is unpacked. */
   @Override
   public boolean isReady() {
-    return pieces.isEmpty() || isIdle();
+    return pieces.isCaughtUp() || isIdle();
   }
 
   @Override
   public void accept(byte[] bytes) {
     if (unpacking == null) {
-      unpacking = CompletableFuture.runAsync(() -> downloads.unpack(new Joined()), threads);
+      unpacking = CompletableFuture.runAsync(() -> downloads.unpack(pieces), threads);
     }
-    if (bytes.length > 0 && !isIdle()) {
+    if (!isIdle()) {
       pieces.add(bytes);
     }
   }
 
   @Override
   public void finish() {
-    if (!pieces.contains(END)) {
-      pieces.add(END);
-    }
+    pieces.end();
   }
 
   @Override
@@ -69,8 +60,13 @@ final class DownloadRelay implements StreamReader.Receiver, AutoCloseable {
    * @param whole whether all the bytes that the job sent have been unpacked
    */
   Optional<CodException> commit(StatusLog status, boolean whole) {
+    return downloads.commit(problems(status, paths.size(), whole));
+  }
+
+  /** Why a download must not arrive, by its index, as far as the job has told. */
+  static Map<Integer, String> problems(StatusLog status, int count, boolean whole) {
     Map<Integer, String> problems = new HashMap<>();
-    for (int i = 0; i < paths.size(); i++) {
+    for (int i = 0; i < count; i++) {
       StatusLog.Packed packed = status.downloads.get(i);
       if (packed == null || !whole) {
         problems.put(i, "the transfer did not complete");
@@ -80,7 +76,7 @@ final class DownloadRelay implements StreamReader.Receiver, AutoCloseable {
         problems.put(i, explain(packed));
       }
     }
-    return downloads.commit(problems);
+    return problems;
   }
 
   @Override
@@ -95,33 +91,5 @@ final class DownloadRelay implements StreamReader.Receiver, AutoCloseable {
       case UNREADABLE -> "the job cannot read it as a file or a folder";
       default -> "the job cannot read all of it: " + String.join("; ", packed.notes());
     };
-  }
-
-  /** The pieces as one stream. */
-  private final class Joined extends InputStream {
-    private InputStream piece = InputStream.nullInputStream();
-    private boolean ended;
-
-    @Override
-    public int read() throws IOException {
-      return hasMore() ? piece.read() : -1;
-    }
-
-    @Override
-    public int read(byte[] bytes, int offset, int count) throws IOException {
-      return hasMore() ? piece.read(bytes, offset, count) : -1;
-    }
-
-    private boolean hasMore() throws IOException {
-      try {
-        if (!ended && piece.available() == 0) {
-          piece = new ByteArrayInputStream(pieces.take());
-          ended = piece.available() == 0;
-        }
-        return !ended;
-      } catch (InterruptedException e) {
-        throw new InterruptedIOException();
-      }
-    }
   }
 }

@@ -1,8 +1,5 @@
 package org.condorcod.internal.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -30,18 +27,18 @@ final class OutputRelay implements StreamReader.Receiver {
   private static final long PROMPT_MILLIS = 100;
 
   private final OutputStream out;
-  private final byte[] label;
+  private final LineLabels labels;
   private final RunPlan plan;
   private final RunThreads threads;
   private CompletableFuture<Void> write = CompletableFuture.completedFuture(null);
   private byte[] unfinishedLine = new byte[0];
   private boolean inLine;
-  private boolean labelIsDue = true;
+
   private volatile boolean discarding;
   private volatile @Nullable CodException failure;
 
   OutputRelay(OutputStream out, String slot, RunPlan plan, RunThreads threads) {
-    this.label = (slot + ": ").getBytes(UTF_8);
+    this.labels = new LineLabels(slot);
     this.out = out;
     this.plan = plan;
     this.threads = threads;
@@ -109,7 +106,7 @@ final class OutputRelay implements StreamReader.Receiver {
     if (discarding || bytes.length == 0) {
       return;
     }
-    byte[] shown = plan.program.isLabelled() ? labelled(bytes) : bytes;
+    byte[] shown = plan.program.isLabelled() ? labels.addTo(bytes) : bytes;
     plan.writes.incrementAndGet();
     write = write.thenRunAsync(() -> writeNow(shown), threads::runBlocking);
     try {
@@ -121,29 +118,19 @@ final class OutputRelay implements StreamReader.Receiver {
     }
   }
 
-  private byte[] labelled(byte[] bytes) {
-    var lines = new ByteArrayOutputStream();
-    for (int start = 0, end = 0; start < bytes.length; start = end) {
-      if (labelIsDue) {
-        lines.writeBytes(label);
-      }
-      do {
-        labelIsDue = bytes[end++] == '\n';
-      } while (!labelIsDue && end < bytes.length);
-      lines.write(bytes, start, end - start);
+  static void flush(OutputStream out) throws IOException {
+    out.flush();
+    // It keeps its failures to itself, and System.out is one.
+    if (out instanceof PrintStream printer && printer.checkError()) {
+      throw new IOException("the stream reports an error");
     }
-    return lines.toByteArray();
   }
 
   private void writeNow(byte[] bytes) {
     try {
       synchronized (out) {
         out.write(bytes);
-        out.flush();
-        // It keeps its failures to itself, and System.out is one.
-        if (out instanceof PrintStream printer && printer.checkError()) {
-          throw new IOException("the stream reports an error");
-        }
+        flush(out);
       }
     } catch (IOException | RuntimeException | Error e) {
       failure =

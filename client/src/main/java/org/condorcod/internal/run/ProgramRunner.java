@@ -55,6 +55,16 @@ public final class ProgramRunner implements AutoCloseable {
     return start(claim, new RunPlan(program, false), 0);
   }
 
+  /** Starts the program on a claim that is released when it ends, or if it does not start. */
+  RunningCopy startAndRelease(ClaimHandle claim, RunPlan plan) {
+    try {
+      plan.begin(1, threads());
+      return launch(claim, plan, 0, true);
+    } catch (CodException e) {
+      throw notStarted(e, claim, true).failure().orElseThrow();
+    }
+  }
+
   RunningCopy start(ClaimHandle claim, RunPlan plan, int index) {
     reportSlots(List.of(claim), plan.program);
     plan.begin(1, threads());
@@ -158,7 +168,7 @@ public final class ProgramRunner implements AutoCloseable {
     }
   }
 
-  private static int startsAtOnce(List<ClaimHandle> held, RunPlan plan) {
+  static int startsAtOnce(List<ClaimHandle> held, RunPlan plan) {
     long startds = held.stream().map(claim -> claim.id().address()).distinct().count();
     return plan.uploads.bytes() > Script.PAYLOAD_BYTES / 4
         ? STARTS_WITH_UPLOADS
@@ -169,7 +179,7 @@ public final class ProgramRunner implements AutoCloseable {
     program.slotListener().ifPresent(listener -> listener.accept(BulkCommands.slotsOf(claims)));
   }
 
-  private Optional<LeaseRenewer.Lease> renewing(ClaimHandle claim) {
+  Optional<LeaseRenewer.Lease> renewing(ClaimHandle claim) {
     return claim
         .lease()
         .map(

@@ -3,7 +3,6 @@ package org.condorcod.internal.run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
@@ -11,7 +10,6 @@ import org.condorcod.internal.concurrent.Deadline;
 import org.condorcod.internal.concurrent.Polling;
 import org.condorcod.internal.run.RunProtocol.Inbound;
 import org.condorcod.internal.run.RunProtocol.Place;
-import org.condorcod.internal.run.RunProtocol.Refusal;
 import org.condorcod.internal.run.RunProtocol.Topic;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.transfer.UploadArchive;
@@ -50,7 +48,7 @@ record ProgramStart(JobClaim claim, ProgramIo io, RunPlan plan, JobPayload paylo
     awaitStart();
     warnOfFolder();
     if (!io.status.started) {
-      throw new CodException(Reason.JOB_NOT_STARTED, "The job could not start: " + explain());
+      throw Refusals.of(plan, io.status);
     }
   }
 
@@ -159,47 +157,5 @@ record ProgramStart(JobClaim claim, ProgramIo io, RunPlan plan, JobPayload paylo
       plan.warnOnce(
           "The job runs in the execute machine's own " + wanted + ", which is not the one here.");
     }
-  }
-
-  private String explain() {
-    String name = "'" + plan.program.command().get(0) + "'";
-    String notes = String.join("\n", io.status.notes);
-    return switch (Objects.requireNonNullElse(io.status.refusal, Refusal.UPLOAD)) {
-      case NO_FOLDER ->
-          "the execute machine has no folder "
-              + plan.attachedTo()
-                  .map(DetachedFolder::workingFolder)
-                  .orElse(plan.program.folder().toString())
-              + " that it may enter.";
-      case NO_PROGRAM ->
-          "the execute machine has no program "
-              + name
-              + "."
-              + (plan.program.command().size() == 1 && name.contains(" ")
-                  ? " To run a line of shell, put sh -c before it."
-                  : "");
-      case NO_PERMISSION -> name + " is not a file that its account may execute.";
-      case NO_INTERPRETER ->
-          "the #! line of "
-              + name
-              + " names '"
-              + notes
-              + "', which the execute machine cannot run.";
-      case LINE_ENDS ->
-          name + " has Windows line ends (CRLF), which spoil its #! line. Save it with LF.";
-      case NO_HOME ->
-          "a detached job needs a home on the execute machine that it can write to, and that outlasts the job. "
-              + (notes.isEmpty() ? "Its account has none." : notes + " is not that.");
-      case NOT_FETCHED ->
-          "the results of this claim's earlier job are still in "
-              + notes
-              + ". Use a new claim, and attach to this one.";
-      case UPLOAD ->
-          ("its files could not be written to its "
-                  + (plan.isDetached() ? "home" : "scratch")
-                  + " folder. Is the disk full?\n"
-                  + notes)
-              .strip();
-    };
   }
 }

@@ -20,6 +20,12 @@ import org.jspecify.annotations.Nullable;
 final class RunPlan {
   private static final Log LOG = Log.of(RunPlan.class);
 
+  private enum Kind {
+    ATTENDED,
+    DETACHED,
+    TASK
+  }
+
   final Program program;
   final UploadList uploads;
   final LaunchScript script;
@@ -37,7 +43,7 @@ final class RunPlan {
   private long downloaded;
 
   RunPlan(Program program, boolean manyCopies) {
-    this(program, manyCopies, false, Optional.empty());
+    this(program, manyCopies, Kind.ATTENDED, Optional.empty());
   }
 
   /** For a program that goes on without its client. */
@@ -47,16 +53,23 @@ final class RunPlan {
           Reason.INVALID_ARGUMENT,
           "A detached program cannot be given input. Upload it as a file.");
     }
-    return new RunPlan(program, manyCopies, true, Optional.empty());
+    return new RunPlan(program, manyCopies, Kind.DETACHED, Optional.empty());
   }
 
   /** For a program whose output and downloads are those of a detached job. */
   static RunPlan attached(Program program, boolean manyCopies, Optional<DetachedFolder> job) {
-    return new RunPlan(program, manyCopies, false, job);
+    return new RunPlan(program, manyCopies, Kind.ATTENDED, job);
+  }
+
+  /** For a worker's task. Its folder for downloads is made when they come. */
+  static RunPlan ofTask(Program program) {
+    boolean named = program.folderRule() == Program.FolderRule.IF_PRESENT;
+    return new RunPlan(
+        named ? program : program.inScratchFolder(), false, Kind.TASK, Optional.empty());
   }
 
   private RunPlan(
-      Program program, boolean manyCopies, boolean detached, Optional<DetachedFolder> attachedTo) {
+      Program program, boolean manyCopies, Kind kind, Optional<DetachedFolder> attachedTo) {
 
     if (hasFiles(program) && program.folderRule() == Program.FolderRule.IF_PRESENT) {
       throw new CodException(
@@ -65,7 +78,7 @@ final class RunPlan {
               + " working folder. Leave out one or the other.");
     }
     Path destination = program.downloadFolder();
-    if (!detached
+    if (kind == Kind.ATTENDED
         && !program.downloads().isEmpty()
         && !(Files.isDirectory(destination) && Files.isWritable(destination))) {
       throw new CodException(
@@ -75,12 +88,13 @@ final class RunPlan {
     this.program = program;
     this.manyCopies = manyCopies;
     this.uploads = UploadList.of(program.uploads());
-    this.detached = detached;
+    this.detached = kind == Kind.DETACHED;
     this.attachedTo = attachedTo;
-    this.script =
-        new LaunchScript(
-            program,
-            attachedTo.filter(job -> hasFiles(program)).map(DetachedFolder::workingFolder));
+    Optional<String> exactFolder =
+        kind == Kind.TASK && program.folderRule() == Program.FolderRule.IF_PRESENT
+            ? Optional.of(program.folder().toString())
+            : attachedTo.filter(job -> hasFiles(program)).map(DetachedFolder::workingFolder);
+    this.script = new LaunchScript(program, exactFolder);
   }
 
   static boolean hasFiles(Program program) {

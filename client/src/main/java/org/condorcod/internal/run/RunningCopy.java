@@ -43,6 +43,10 @@ public final class RunningCopy {
     return result;
   }
 
+  Outcome blankOutcome() {
+    return claim.blankOutcome();
+  }
+
   /** Whether the program's output and status can be learned. */
   public boolean isObserved() {
     return supervisor instanceof ProgramSupervisor;

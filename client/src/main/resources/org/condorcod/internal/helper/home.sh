@@ -12,10 +12,9 @@ findHome() {
 findKept() { findHome; kept=${home:-/dev/null}/.condor_cod/jobs/$1; }
 
 # Only folders get other modes: a file may be a hard link to one that stays.
-removeKept() {
-  rm -f "$kept/version"
-  rm -rf "$kept" || { find "$kept" -type d ! -perm -700 -exec chmod u+rwx {} \; ; rm -rf "$kept"; }
-}
+removeTree() { rm -rf "$1" || { find "$1" -type d ! -perm -700 -exec chmod u+rwx {} \; ; rm -rf "$1"; }; }
+
+removeKept() { rm -f "$kept/version"; removeTree "$kept"; }
 
 # A folder has no version until its program starts, and until then holds no results.
 removeUnlessStarted() { [ -z "$kept" ] || [ -e "$kept/version" ] || removeKept; }

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154,SC2034  # run-job.sh and the file "settings" share the variables
-# The part of run-job.sh that starts the program. See LaunchScript.java.
+# The part of run-job.sh and worker.sh that starts the program. See LaunchScript.java.
 
 # Whether the wanted folder is the very one that the client has. Inode numbers are the same on both
 # sides of a network file system, but device numbers only on one machine.
@@ -78,13 +78,15 @@ becomeProgram='. ./settings; echo $$ >pid; echo started >>status; cd "$2" || exi
 export PWD="$2" PATH="$3" USER="${USER-$4}" LOGNAME="${LOGNAME-$4}" HOME="${HOME-$5}" _CONDOR_SCRATCH_DIR="$6"
 condor_cod_execute "$7"'
 
+envResetsSignals() { env --default-signal /bin/sh -c : 2>/dev/null; }
+
 # Runs in a subshell, and becomes the program, in a session of its own.
 launch() {
   # shellcheck disable=SC2046  # nothing, where there is no setsid
   set -- $(command -v setsid) /bin/sh -c "$becomeProgram" sh \
     "$scratch/.cod-env" "$directory" "$searchPath" "$account" "$home" "$work" "$executable"
   # The starter has us ignore PIPE, and "&" adds INT and QUIT. A shell cannot undo that.
-  if env --default-signal /bin/sh -c : 2>/dev/null; then
+  if envResetsSignals; then
     set -- --default-signal "$@"
   elif reset=$(command -v perl); then
     # shellcheck disable=SC2016  # for Perl

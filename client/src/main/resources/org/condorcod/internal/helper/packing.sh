@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2154  # the caller sets $own
 # Unpacks the uploads and packs the downloads, with tar or else Python. See UploadArchive.java and
 # Downloads.java. Only GNU tar reads TAR_OPTIONS. The Python has no indented line, because each line
 # is trimmed when it is sent, and -I keeps the job's own files from being imported.
@@ -54,4 +54,21 @@ with t:t.add(sys.argv[1])' "$1"
   else
     tar chf - "$1"
   fi
+}
+
+# Passes on the first things that tar has said.
+sayNotes() { [ ! -s "$own/notes" ] || head -n 10 "$own/notes" | cut -c 1-500 | sed 's/^/note /' >>"$own/status"; }
+
+# packDownload INDEX PATH
+packDownload() {
+  result=packed
+  if [ ! -e "$2" ]; then
+    result=missing
+  elif [ -r "$2" ] && { [ -f "$2" ] || { [ -d "$2" ] && [ -x "$2" ]; }; }; then
+    (pack "$2") 2>"$own/notes" || result=failed
+    sayNotes
+  else
+    result=unreadable
+  fi
+  say download "$1" "$result"
 }

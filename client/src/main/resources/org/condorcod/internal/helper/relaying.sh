@@ -62,17 +62,3 @@ awaitRelays() {
 
 clientIsBehind() { [ -s out.waiting ] || [ -s err.waiting ]; }
 relaysHaveEnded() { for pid in $relays; do ! kill -0 "$pid" || return; done; }
-
-# packDownload INDEX PATH
-packDownload() {
-  result=packed
-  if [ ! -e "$2" ]; then
-    result=missing
-  elif [ -r "$2" ] && { [ -f "$2" ] || { [ -d "$2" ] && [ -x "$2" ]; }; }; then
-    (pack "$2") 2>"$own/notes" || result=failed
-    sayNotes
-  else
-    result=unreadable
-  fi
-  say download "$1" "$result"
-}

@@ -23,9 +23,6 @@ work=$scratch/work way=none kept='' keep=relay patience=0
 # A status that cannot be written must not leave the client waiting.
 say() { printf '%s\n' "$*" >>"$own/status" || kill -s KILL $$; }
 
-# Passes on the first things that tar has said.
-sayNotes() { [ ! -s "$own/notes" ] || head -n 10 "$own/notes" | cut -c 1-500 | sed 's/^/note /' >>"$own/status"; }
-
 # No part of this script waits on, once the script itself has been killed.
 pause() { kill -0 $$ || exit; sleep "$1"; }
 

@@ -103,7 +103,7 @@ public record ClaimResult(
         .put("claims", claims);
   }
 
-  private static JsonObject json(Optional<CodException> failure) {
+  public static JsonObject json(Optional<CodException> failure) {
     return failure
         .map(problem -> CommandFailure.describe(JsonObject.ok(false), problem))
         .orElse(JsonObject.ok(true));

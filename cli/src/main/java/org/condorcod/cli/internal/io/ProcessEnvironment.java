@@ -19,8 +19,20 @@ public record ProcessEnvironment(
     Path directory,
     InputStream in,
     Output out,
-    Output err) {
+    Output err,
+    Optional<JobStreams> jobStreams) {
   public static final String NAME = "condor_cod";
+
+  /** Jobs write to the command's own streams. */
+  public ProcessEnvironment(
+      String program,
+      Map<String, String> environment,
+      Path directory,
+      InputStream in,
+      Output out,
+      Output err) {
+    this(program, environment, directory, in, out, err, Optional.empty());
+  }
 
   public static ProcessEnvironment ofProcess() {
     // Not System.out, which would swallow the error of a full disk or a closed pipe.

@@ -2,6 +2,7 @@ package org.condorcod.cli.internal.io;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.OptionalInt;
 
 /** A line on a terminal's stderr that shows progress, and is erased before any other output. */
 public final class Progress implements AutoCloseable {
@@ -28,6 +29,15 @@ public final class Progress implements AutoCloseable {
 
   public void downloaded(long bytes) {
     show("Downloaded " + size(bytes));
+  }
+
+  /** The total is unknown while lines are still coming. */
+  public void tasksDone(int done, OptionalInt total, int failed) {
+    show(
+        "Done "
+            + done
+            + (total.isPresent() ? " of " + total.getAsInt() : "")
+            + (failed > 0 ? ", " + failed + " failed" : ""));
   }
 
   /**

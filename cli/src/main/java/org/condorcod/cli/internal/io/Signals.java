@@ -70,7 +70,7 @@ public final class Signals implements Runnable {
     status = exitStatus;
     finished.countDown();
     // The JVM is about to halt with the signal's status, and a call of exit could overtake that.
-    while (wasSignalled()) {
+    while (ownsProcess && wasSignalled()) {
       Thread.interrupted();
       LockSupport.park();
     }
@@ -80,7 +80,7 @@ public final class Signals implements Runnable {
     return received;
   }
 
-  /** The shutdown hook. */
+  /** Stops the command, and waits for its clean-up. This is the shutdown hook. */
   @Override
   public void run() {
     if (finished.getCount() == 0) {
@@ -93,7 +93,9 @@ public final class Signals implements Runnable {
       if (!finished.await(delay.toMillis(), TimeUnit.MILLISECONDS)) {
         interruptUnlessNoticed();
       }
-      if (finished.await(LONGEST_CLEANUP.toMillis(), TimeUnit.MILLISECONDS) && status == 0) {
+      if (finished.await(LONGEST_CLEANUP.toMillis(), TimeUnit.MILLISECONDS)
+          && status == 0
+          && ownsProcess) {
         Runtime.getRuntime().halt(0); // or a script would see a failure although it holds a claim
       }
     } catch (InterruptedException e) {

@@ -80,7 +80,7 @@ public final class AttachCommand implements Subcommand {
     Attachment how =
         Attachment.create()
             .relayingTo(
-                ProgramOptions.jobOutput(call, progress), progress.sharedWith(call.err().stream()))
+                ProgramOptions.jobOutput(call, progress), ProgramOptions.jobErrors(call, progress))
             .downloadingInto(call.shell().directory())
             .reportingTo(new ProgramOptions.Transfers(progress));
     for (String path : call.all(ProgramOptions.DOWNLOAD)) {

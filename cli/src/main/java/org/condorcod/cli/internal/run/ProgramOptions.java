@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.condorcod.Program;
 import org.condorcod.TransferListener;
 import org.condorcod.cli.internal.args.CommandFailure;
@@ -21,7 +22,7 @@ import org.condorcod.error.Reason;
 final class ProgramOptions {
   static final Option STDIN =
       Option.flag("stdin", "Pass this command's input to the job. Default: the job gets no input.");
-  private static final Option UPLOAD =
+  static final Option UPLOAD =
       Option.value(
           "upload",
           "PATH",
@@ -54,6 +55,19 @@ final class ProgramOptions {
   private ProgramOptions() {}
 
   static Program program(Invocation call, Progress progress) {
+    check(call);
+    Program program =
+        of(call, UnaryOperator.identity())
+            .relayingTo(jobOutput(call, progress), jobErrors(call, progress))
+            .reportingTo(new Transfers(progress));
+    for (String path : call.all(UPLOAD)) {
+      program = program.uploading(call.path(UPLOAD, path));
+    }
+    program = WhereLine.addTo(program, call);
+    return call.has(STDIN) ? program.withInput(call.shell().in()) : program;
+  }
+
+  static void check(Invocation call) {
     if (call.command().isEmpty()) {
       throw CommandFailure.usage("You must give a command to run, after --");
     }
@@ -61,31 +75,43 @@ final class ProgramOptions {
     for (String word : call.command()) {
       RawText.requireUtf8(word);
     }
+  }
+
+  /**
+   * The program with no streams or uploads. Its words and downloads are changed by the function.
+   */
+  static Program of(Invocation call, UnaryOperator<String> change) {
     Program program =
-        inFolder(Program.of(call.command()), call)
+        inFolder(Program.of(call.command().stream().map(change).toList()), call)
             .withEnvironment(variables(call))
-            .relayingTo(jobOutput(call, progress), progress.sharedWith(call.err().stream()))
-            .downloadingInto(call.shell().directory())
-            .reportingTo(new Transfers(progress));
-    for (String path : call.all(UPLOAD)) {
-      program = program.uploading(call.path(UPLOAD, path));
-    }
+            .downloadingInto(call.shell().directory());
     for (String path : call.all(DOWNLOAD)) {
-      program = program.downloading(path);
+      program = program.downloading(change.apply(path));
     }
     program =
         call.duration(TIME_LIMIT)
             .filter(limit -> !limit.isZero())
             .map(program::withTimeLimit)
             .orElse(program);
-    program = WhereLine.addTo(call.has(LABEL) ? program.labelled() : program, call);
-    return call.has(STDIN) ? program.withInput(call.shell().in()) : program;
+    return call.has(LABEL) ? program.labelled() : program;
   }
 
   /** With --json, stdout holds the JSON and nothing else. */
   static OutputStream jobOutput(Invocation call, Progress progress) {
     Output out = call.json() ? call.err() : call.out();
-    return out.isTerminal() ? progress.sharedWith(out.stream()) : out.stream();
+    return jobStream(
+        call,
+        0,
+        Output.STDOUT,
+        out.isTerminal() ? progress.sharedWith(out.stream()) : out.stream());
+  }
+
+  static OutputStream jobErrors(Invocation call, Progress progress) {
+    return jobStream(call, 0, Output.STDERR, progress.sharedWith(call.err().stream()));
+  }
+
+  static OutputStream jobStream(Invocation call, int line, int descriptor, OutputStream usual) {
+    return call.shell().jobStreams().map(apart -> apart.of(line, descriptor)).orElse(usual);
   }
 
   private static Program inFolder(Program program, Invocation call) {

@@ -52,7 +52,7 @@ public final class RunCommand implements Subcommand {
                 + " are transferred; otherwise in a scratch folder.")
         .withCommand("The program and its arguments. No shell expands them.")
         .with(ProgramOptions.ALL)
-        .with(DetachOption.DETACH)
+        .with(DetachOption.DETACH, EachLine.EACH, EachLine.RETRIES)
         .with(TargetOptions.ALL)
         .with(STUB)
         .with(RequestOptions.CHOICE)
@@ -72,6 +72,7 @@ public final class RunCommand implements Subcommand {
         .example("echo hello | condor_cod run --stdin -requirements 'Memory >= 1' -- wc -c")
         .example("condor_cod run --count 2 -- /bin/sh -c 'echo copy $CONDOR_COD_INDEX'")
         .example("condor_cod run --every-machine --label -- uname -r")
+        .example("seq 100 | condor_cod run --each - --count 2 -- echo frame {}")
         .example(
             "condor_cod run --detach job.id --upload job.sh --download result.txt -- ./job.sh");
   }
@@ -82,6 +83,10 @@ public final class RunCommand implements Subcommand {
     var report = new RunReport(call, call.has(DetachOption.DETACH));
     List<Outcome> outcomes;
     try (var progress = call.progress(false)) {
+      if (call.has(EachLine.EACH)) {
+        var each = new EachLine(call, progress);
+        return each.isEmpty() ? each.report() : withRequest(call, each::run);
+      }
       Program program = ProgramOptions.program(call, progress);
       Spread spread =
           call.has(EVERY_MACHINE)
@@ -125,6 +130,14 @@ public final class RunCommand implements Subcommand {
 
   private static void refuseConflicts(Invocation call) {
     call.refuseWithout(COUNT, AT_LEAST);
+    call.refuseWithout(EachLine.EACH, EachLine.RETRIES);
+    call.refuseTogether(
+        EachLine.EACH,
+        EVERY_MACHINE,
+        DetachOption.DETACH,
+        ProgramOptions.STDIN,
+        IdOptions.ID,
+        IdOptions.ID_FILE);
     call.refuseTogether(EVERY_MACHINE, COUNT);
     call.refuseTogether(DetachOption.DETACH, STUB, ProgramOptions.STDIN, ProgramOptions.LABEL);
     call.refuseTogether(
@@ -161,8 +174,7 @@ public final class RunCommand implements Subcommand {
     }
   }
 
-  private static List<Outcome> withRequest(
-      Invocation call, BiFunction<CodClient, ClaimRequest, List<Outcome>> work) {
+  private static <T> T withRequest(Invocation call, BiFunction<CodClient, ClaimRequest, T> work) {
     if (call.has(STUB)) {
       try (StubStartd stub = StubStartd.builder().sharedPort().start();
           CodClient cod = ClientOptions.configure(stub.client(), call).build()) {

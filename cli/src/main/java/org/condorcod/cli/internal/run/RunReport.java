@@ -107,7 +107,7 @@ final class RunReport {
   private int printOne(Outcome outcome, String which) {
     CodException failure = outcome.failure().orElse(null);
     if (failure != null) {
-      int status = statusAfter(failure, outcome);
+      int status = statusAfter(failure, outcome.exitStatus().isEmpty() && hasStarted(outcome));
       if (status != BrokenPipe.STATUS || !failure.claimsLeft().isEmpty()) {
         call.err().remark(CommandFailure.explain("ERROR: " + which, failure));
       }
@@ -128,14 +128,14 @@ final class RunReport {
     return status;
   }
 
-  private int statusAfter(CodException failure, Outcome outcome) {
+  static int statusAfter(CodException failure, boolean statusIsLost) {
     if (failure.detail().equals(Optional.of(Detail.TIME_LIMIT))) {
       return TIME_LIMIT_STATUS;
     }
     return switch (failure.reason()) {
       case FILE_ERROR -> BrokenPipe.is(failure.getCause()) ? BrokenPipe.STATUS : 1;
       case JOB_NOT_STARTED -> 1;
-      default -> outcome.exitStatus().isEmpty() && hasStarted(outcome) ? UNKNOWN_STATUS : 1;
+      default -> statusIsLost ? UNKNOWN_STATUS : 1;
     };
   }
 

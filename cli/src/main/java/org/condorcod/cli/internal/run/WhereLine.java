@@ -1,7 +1,9 @@
 package org.condorcod.cli.internal.run;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.condorcod.BatchImpact;
 import org.condorcod.Program;
@@ -17,15 +19,18 @@ public final class WhereLine {
 
   /** The program, which prints that line before it starts if stderr is a terminal. */
   public static Program addTo(Program program, Invocation call) {
-    if (!call.err().isTerminal()) {
-      return program;
-    }
-    return program.reportingSlotsTo(
-        slots -> {
-          if (!slots.isEmpty()) {
-            call.err().remark(of(slots));
-          }
-        });
+    return listener(call).map(program::reportingSlotsTo).orElse(program);
+  }
+
+  static Optional<Consumer<List<SlotInfo>>> listener(Invocation call) {
+    return call.err().isTerminal()
+        ? Optional.of(
+            slots -> {
+              if (!slots.isEmpty()) {
+                call.err().remark(of(slots));
+              }
+            })
+        : Optional.empty();
   }
 
   static String of(List<SlotInfo> slots) {
