@@ -29,14 +29,17 @@ import org.junit.jupiter.params.provider.MethodSource;
 class JavaManualTest {
   private static final String CLASS =
       """
+      import java.nio.file.*;
       import java.time.*;
+      import java.util.concurrent.*;
       import java.util.*;
       import org.condorcod.*;
       import org.condorcod.classad.*;
       import org.condorcod.error.*;
       import org.condorcod.id.*;
       public class Example {
-        public static void run(CodClient.Builder user, String idFromAnotherProcess) { BODY }
+        public static void run(CodClient.Builder user, String idFromAnotherProcess) throws Exception {
+          BODY }
       }
       """;
 
@@ -52,7 +55,12 @@ class JavaManualTest {
   @MethodSource("examples")
   void runsAndLeavesNoClaim(String example, StubStartd stub, CodClient cod, @TempDir Path folder)
       throws IOException, ReflectiveOperationException {
-    String body = example.replace("CodClient.create()", "user.build()");
+    String body =
+        example
+            .replace("CodClient.create()", "user.build()")
+            .replace(
+                "createTempDirectory(",
+                "createTempDirectory(Path.of(java.net.URI.create(\"" + folder.toUri() + "\")), ");
     Path source = Files.writeString(folder.resolve("Example.java"), CLASS.replace("BODY", body));
     var messages = new ByteArrayOutputStream();
     int status =

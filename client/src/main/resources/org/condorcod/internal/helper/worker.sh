@@ -67,7 +67,7 @@ check() {
   [ "$prepared" = yes ] && cd "$own" && printf %b "$1" >settings || refuse upload || return
   [ ! -e upload ] || { (cd work && unpack '') <upload 2>notes >&2 && rm upload; } || refuse upload || return
   # shellcheck disable=SC1091  # LaunchScript.java writes it
-  . ./settings
+  . "$own/settings"
   searchPath=${userPath-$searchPath}
   chooseFolder || refuse no-folder || return
   findProgram "$programName" || refuse "$problem" || return
