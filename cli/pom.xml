@@ -20,6 +20,10 @@
     <!-- Docs and other data, laid out as in the archives. -->
     <staged>${project.build.directory}/staged</staged>
     <archive.name>condor_cod-${project.version}</archive.name>
+    <!-- The JDK that the Linux archive's runtime is cut from. -->
+    <runtime.jdk>${java.home}</runtime.jdk>
+    <packager>The condor-cod project</packager>
+    <deb.architecture>${os.arch}</deb.architecture>
     <picocli.version>4.7.7</picocli.version>
   </properties>
 
@@ -67,6 +71,12 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>2.21.7</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.jimfs</groupId>
+      <artifactId>jimfs</artifactId>
+      <version>1.3.2</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -354,7 +364,7 @@
                   <target>
                     <exec executable="sh" failonerror="true">
                       <arg file="${project.basedir}/src/dist/make-runtime"/>
-                      <arg file="${java.home}"/>
+                      <arg file="${runtime.jdk}"/>
                       <arg file="${lib}"/>
                       <arg file="${project.build.directory}/runtime"/>
                     </exec>
@@ -388,6 +398,189 @@
                 <linux.archive>${project.build.directory}/${archive.name}-linux-${os.arch}.tar.gz</linux.archive>
               </systemPropertyVariables>
             </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- A distribution's own JDK runs only on that distribution and later ones. -->
+      <id>portable-runtime</id>
+      <activation>
+        <property>
+          <name>env.JDK25_HOME</name>
+        </property>
+      </activation>
+      <properties>
+        <runtime.jdk>${env.JDK25_HOME}</runtime.jdk>
+      </properties>
+    </profile>
+    <profile>
+      <id>arm64</id>
+      <activation>
+        <os>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <deb.architecture>arm64</deb.architecture>
+      </properties>
+    </profile>
+    <profile>
+      <!-- The .deb, the .rpm and the wheel, from the Linux archive. -->
+      <id>packages</id>
+      <properties>
+        <packages>${project.build.directory}/packages</packages>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.1</version>
+            <executions>
+              <execution>
+                <id>stage-packages</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.basedir}/src/dist/stage-packages</executable>
+                  <arguments>
+                    <argument>${project.build.directory}/${archive.name}-linux-${os.arch}.tar.gz</argument>
+                    <argument>${packages}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+              <execution>
+                <id>wheel</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>/usr/bin/python3</executable>
+                  <commandlineArgs>-m pip wheel -q --no-index --no-build-isolation -w . ./wheel</commandlineArgs>
+                  <workingDirectory>${packages}</workingDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.vafer</groupId>
+            <artifactId>jdeb</artifactId>
+            <version>1.15</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>jdeb</goal>
+                </goals>
+                <configuration>
+                  <deb>${packages}/condor-cod_${project.version}_${deb.architecture}.deb</deb>
+                  <controlDir>${project.basedir}/src/dist/deb</controlDir>
+                  <attach>false</attach>
+                  <dataSet>
+                    <data>
+                      <type>archive</type>
+                      <src>${packages}/debian.tar</src>
+                    </data>
+                  </dataSet>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>rpm-maven-plugin</artifactId>
+            <version>2.3.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>rpm</goal>
+                </goals>
+                <configuration>
+                  <name>condor-cod</name>
+                  <summary>Client for HTCondor's Computing On Demand</summary>
+                  <license>Apache-2.0 AND MIT AND BSD-3-Clause AND GPL-2.0-only WITH Classpath-exception-2.0</license>
+                  <group>Applications/System</group>
+                  <packager>${packager}</packager>
+                  <needarch>true</needarch>
+                  <workarea>${packages}/rpm</workarea>
+                  <copyTo>${packages}/condor-cod-${project.version}.${os.arch}.rpm</copyTo>
+                  <!-- The runtime's libraries are its own, and must stay as they are. -->
+                  <autoRequires>false</autoRequires>
+                  <autoProvides>false</autoProvides>
+                  <requires>
+                    <require>glibc &gt;= 2.28</require>
+                  </requires>
+                  <defineStatements>
+                    <defineStatement>__os_install_post %{nil}</defineStatement>
+                    <defineStatement>_build_id_links none</defineStatement>
+                    <defineStatement>_buildhost localhost</defineStatement>
+                    <defineStatement>_binary_payload w6.gzdio</defineStatement>
+                  </defineStatements>
+                  <defaultFilemode>-</defaultFilemode>
+                  <defaultUsername>root</defaultUsername>
+                  <defaultGroupname>root</defaultGroupname>
+                  <mappings>
+                    <mapping>
+                      <directory>/usr/lib/condor_cod</directory>
+                      <sources>
+                        <source>
+                          <location>${packages}/root/usr/lib/condor_cod</location>
+                        </source>
+                      </sources>
+                    </mapping>
+                    <mapping>
+                      <directory>/usr/share/doc/condor-cod</directory>
+                      <sources>
+                        <source>
+                          <location>${packages}/root/usr/share/doc/condor-cod</location>
+                        </source>
+                      </sources>
+                    </mapping>
+                    <mapping>
+                      <directory>/usr/bin</directory>
+                      <directoryIncluded>false</directoryIncluded>
+                      <sources>
+                        <source>
+                          <location>${packages}/root/usr/bin</location>
+                        </source>
+                      </sources>
+                    </mapping>
+                    <mapping>
+                      <directory>/usr/lib/systemd/system</directory>
+                      <directoryIncluded>false</directoryIncluded>
+                      <sources>
+                        <source>
+                          <location>${packages}/root/usr/lib/systemd/system</location>
+                        </source>
+                      </sources>
+                    </mapping>
+                    <mapping>
+                      <directory>/usr/share/man/man1</directory>
+                      <directoryIncluded>false</directoryIncluded>
+                      <sources>
+                        <source>
+                          <location>${packages}/root/usr/share/man/man1</location>
+                        </source>
+                      </sources>
+                    </mapping>
+                    <mapping>
+                      <directory>/usr/share/bash-completion/completions</directory>
+                      <directoryIncluded>false</directoryIncluded>
+                      <sources>
+                        <source>
+                          <location>${packages}/root/usr/share/bash-completion/completions</location>
+                        </source>
+                      </sources>
+                    </mapping>
+                  </mappings>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>

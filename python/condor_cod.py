@@ -576,7 +576,9 @@ class _Child:
         cls._lock, cls._alive = threading.Lock(), []
 
     def __init__(self, inherited: object) -> None:
-        program = shutil.which("condor_cod")  # On Windows it finds condor_cod.cmd.
+        # The wheel brings a command of its own. On Windows, "which" finds condor_cod.cmd.
+        own = os.path.join(os.path.dirname(__file__), "condor_cod_program", "bin")
+        program = shutil.which("condor_cod", path=own) or shutil.which("condor_cod")
         errors = tempfile.TemporaryFile()
         try:
             self._process = subprocess.Popen(

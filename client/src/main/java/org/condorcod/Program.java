@@ -2,6 +2,7 @@ package org.condorcod;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
+import org.condorcod.internal.text.RemotePaths;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,7 +105,7 @@ public final class Program {
    * uploads or downloads cannot also name a folder.
    */
   public Program in(Path folder) {
-    return with(new Folder(folder.toAbsolutePath(), FolderRule.IF_PRESENT));
+    return with(new Folder(RemotePaths.absolute(folder), FolderRule.IF_PRESENT));
   }
 
   /**
@@ -172,7 +174,7 @@ public final class Program {
    */
   public Program downloading(String path) {
     checkWord(path);
-    List<String> all = append(downloads(), normalize(path));
+    List<String> all = append(downloads(), normalize(RemotePaths.of(path, File.separator)));
     return with(uploads(), all, downloadFolder(), listener());
   }
 

@@ -22,6 +22,8 @@ public final class Main {
     // Picocli would search each jar for Groovy, and load converters for types that no option has.
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java.(sql|time).*");
+    // Else on Windows the quotes inside an argument for ssh are lost.
+    System.setProperty("jdk.lang.Process.allowAmbiguousCommands", "false");
     Signals signals = Signals.ofProcess();
     int status = 1;
     try {

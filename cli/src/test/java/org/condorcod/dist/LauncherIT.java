@@ -46,6 +46,21 @@ class LauncherIT {
   }
 
   @Test
+  void startsThroughLinksWhereReadlinkHasNoOptionF() throws IOException {
+    Path tool =
+        Files.writeString(
+            temp.resolve("readlink"),
+            "#!/bin/sh\n[ \"$1\" != -f ] && PATH=${PATH#*:} exec readlink \"$@\"\n");
+    assertThat(tool.toFile().setExecutable(true)).isTrue();
+    Files.createSymbolicLink(temp.resolve("first"), LAUNCHER.script());
+    Path link = Files.createSymbolicLink(temp.resolve("condor_cod"), Path.of("first"));
+    ProcessBuilder start = LAUNCHER.command().command(link.toString(), "--version");
+    start.environment().merge("PATH", temp.toString(), (usual, first) -> first + ":" + usual);
+
+    assertThat(Exit.of(start).outOrFail()).contains(System.getProperty("project.version"));
+  }
+
+  @Test
   void helpsWithEverySubcommandThoughGrpcIsNotOnTheClassPath() {
     assertThat(LAUNCHER.run("--help").outOrFail()).contains("request", "serve");
   }

@@ -76,7 +76,7 @@ public final class ClaimId {
               "The claim id "
                   + e.getMessage()
                   + ". An id reads <host:port>#birthdate#sequence#key. A shell cuts it at < & # or ;"
-                  + " and removes its quotes, so put it in single quotes or read it from a file.");
+                  + " and removes its quotes, so put it in single quotes (in cmd.exe, double ones) or read it from a file.");
       throw clean.isEmpty() ? failure.withDetail(Detail.NO_ID) : failure;
     }
   }

@@ -63,7 +63,7 @@ public final class DaemonAddress {
           Reason.INVALID_ADDRESS,
           "The address "
               + e.getMessage()
-              + ". Write it as '<host:port>' or host:port; in a shell, put it in single quotes.");
+              + ". Write it as '<host:port>' or host:port; in a shell, put it in single quotes (in cmd.exe, double ones).");
     }
   }
 

@@ -93,12 +93,22 @@ public final class Config {
     return Optional.ofNullable(settings.environment().get(name));
   }
 
+  /** The whole environment that this was loaded with. */
+  public Map<String, String> environment() {
+    return settings.environment();
+  }
+
+  /** The numeric id of the file's owner. Java gives one above 2^31 as a negative number. */
+  public static String ownerId(Path file) throws IOException {
+    return Integer.toUnsignedString((Integer) Files.getAttribute(file, "unix:uid"));
+  }
+
   /** This process's numeric user id; empty if it is not known, as on Windows. */
   public String userId() {
     // On Linux /proc knows it, also for an account that is not in /etc/passwd.
     for (String path : List.of("/proc/self", System.getProperty("user.home", ""))) {
       try {
-        return Files.getAttribute(Path.of(path), "unix:uid").toString();
+        return ownerId(Path.of(path));
       } catch (IOException | UnsupportedOperationException | IllegalArgumentException e) {
         Log.of(Config.class).debug(() -> "Cannot get the user id from " + path + ": " + e);
       }

@@ -17,6 +17,7 @@ import java.util.TreeMap;
 import org.condorcod.Program;
 import org.condorcod.internal.control.ShellVariables;
 import org.condorcod.internal.text.Log;
+import org.condorcod.internal.text.RemotePaths;
 
 /** Writes the shell text that tells {@code launching.sh} what to run, where and how. */
 final class LaunchScript {
@@ -98,7 +99,7 @@ final class LaunchScript {
     } catch (IOException | UnsupportedOperationException e) {
       LOG.debug(() -> "Cannot identify " + path + ": " + e);
     }
-    return "folderRule=" + rule + " wanted=" + quote(path.toString()) + " " + identity + "\n";
+    return "folderRule=" + rule + " wanted=" + quote(RemotePaths.of(path)) + " " + identity + "\n";
   }
 
   private static boolean isOnNetwork(Path path) {

@@ -4,6 +4,7 @@ import java.util.Objects;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.run.RunProtocol.Refusal;
+import org.condorcod.internal.text.RemotePaths;
 
 /** Says why a script has not started a program. */
 final class Refusals {
@@ -22,7 +23,7 @@ final class Refusals {
           "the execute machine has no folder "
               + plan.attachedTo()
                   .map(DetachedFolder::workingFolder)
-                  .orElse(plan.program.folder().toString())
+                  .orElse(RemotePaths.of(plan.program.folder()))
               + " that it may enter.";
       case NO_PROGRAM ->
           "the execute machine has no program "

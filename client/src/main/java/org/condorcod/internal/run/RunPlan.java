@@ -10,6 +10,7 @@ import org.condorcod.Program;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.text.Log;
+import org.condorcod.internal.text.RemotePaths;
 import org.condorcod.internal.transfer.UploadList;
 import org.jspecify.annotations.Nullable;
 
@@ -92,7 +93,7 @@ final class RunPlan {
     this.attachedTo = attachedTo;
     Optional<String> exactFolder =
         kind == Kind.TASK && program.folderRule() == Program.FolderRule.IF_PRESENT
-            ? Optional.of(program.folder().toString())
+            ? Optional.of(RemotePaths.of(program.folder()))
             : attachedTo.filter(job -> hasFiles(program)).map(DetachedFolder::workingFolder);
     this.script = new LaunchScript(program, exactFolder);
   }

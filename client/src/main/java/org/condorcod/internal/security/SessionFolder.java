@@ -2,20 +2,13 @@ package org.condorcod.internal.security;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFileAttributes;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.security.crypto.Keys;
@@ -58,7 +51,7 @@ public final class SessionFolder {
   /** Replaces the file by renaming, so that a concurrent run reads all of one version. */
   public void save(DaemonAddress daemon, List<Session> sessions) {
     try {
-      Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(owner("rwx")));
+      PrivatePaths.createFolder(folder);
       if (!isPrivate(folder)) {
         return;
       }
@@ -78,13 +71,8 @@ public final class SessionFolder {
   private void write(Path file, byte[] content) throws IOException {
     Path draft = named(policy.random().next(NAME_BYTES));
     try {
-      try (SeekableByteChannel out =
-          Files.newByteChannel(
-              draft,
-              Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
-              PosixFilePermissions.asFileAttribute(owner("rw-")))) {
-        out.write(ByteBuffer.wrap(content));
-      }
+      PrivatePaths.createFile(draft);
+      Files.write(draft, content, StandardOpenOption.WRITE);
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
@@ -111,27 +99,11 @@ public final class SessionFolder {
     return folder.resolve(HexFormat.of().formatHex(name, 0, NAME_BYTES) + SUFFIX);
   }
 
-  /** The owner counts too: root can read anybody's files, and must not act on what they hold. */
   private static boolean isPrivate(Path path) throws IOException {
-    PosixFileAttributes attributes =
-        Files.readAttributes(path, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-    boolean isPrivate =
-        (attributes.isDirectory() || attributes.isRegularFile())
-            && owner("rwx").containsAll(attributes.permissions())
-            && attributes.owner().getName().equals(ownName());
+    boolean isPrivate = PrivatePaths.isPrivate(path);
     if (!isPrivate) {
       LOG.debug(() -> "Not using " + path + " for sessions: other users have access to it");
     }
     return isPrivate;
-  }
-
-  /** A uid with no account, as in a container, is "?" to Java, and a number as a file's owner. */
-  private static String ownName() throws IOException {
-    String name = System.getProperty("user.name");
-    return name.equals("?") ? Files.getOwner(Path.of("/proc/self")).getName() : name;
-  }
-
-  private static Set<PosixFilePermission> owner(String permissions) {
-    return PosixFilePermissions.fromString(permissions + "------");
   }
 }

@@ -3,21 +3,31 @@ package org.condorcod.internal.security;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.condorcod.ClaimRequest;
+import org.condorcod.CodClient;
+import org.condorcod.Target;
+import org.condorcod.id.DaemonAddress;
 import org.condorcod.internal.security.auth.Method;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
+import org.condorcod.testing.Needs;
 import org.condorcod.testing.Pool;
+import org.condorcod.testing.Processes;
 import org.condorcod.testing.Versions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -194,6 +204,78 @@ class KerberosIT {
         .contains("of type KEYRING", "`export KRB5CCNAME=FILE:$(mktemp)`, and then `kinit`");
     assertThat(user.with("KRB5CCNAME", user.file("coduser.keytab")).failure())
         .contains("is not a ticket cache", "kinit -k");
+  }
+
+  @Test
+  @Needs("kvno")
+  void kvnoReadsAKeyringAndGetsPastSilentKdcs() throws IOException {
+    String cache = "KEYRING:user:" + folder.getFileName();
+    StringBuilder conf = new StringBuilder("[realms]\nPOOL.TEST = {\n");
+    List<DatagramSocket> silent = new ArrayList<>();
+    try {
+      while (silent.size() < 5) {
+        silent.add(new DatagramSocket(0, InetAddress.getLoopbackAddress()));
+        conf.append("kdc = 127.0.0.1:" + silent.get(silent.size() - 1).getLocalPort() + "\n");
+      }
+      here("kinit", "-c", cache, "-kt", "" + user.file("coduser.keytab"), "coduser");
+      user.with("PATH", System.getenv("PATH")).with("KRB5CCNAME", cache).worksAs(USER);
+      user.with(
+          "KRB5_CONFIG",
+          Files.writeString(folder.resolve("conf"), conf + "}\n") + ":" + user.file("krb5.conf"));
+
+      assertThat(user.identify(null).user()).isEqualTo(USER);
+      assertThat(here("klist", "-c", cache)).contains("krbtgt/").doesNotContain("host/");
+      assertThat(
+              user.with("KRB5_CONFIG", user.file("krb5.conf"))
+                  .withSetting("KERBEROS_SERVER_SERVICE", "other")
+                  .failure())
+          .contains("kvno failed", "other/localhost");
+    } finally {
+      silent.forEach(DatagramSocket::close);
+      here("kdestroy", "-c", cache);
+    }
+  }
+
+  /** Runs one of this machine's Kerberos programs, for the pool's realm. */
+  private String here(String... command) {
+    var builder = new ProcessBuilder(command);
+    builder.environment().put("KRB5_CONFIG", user.file("krb5.conf").toString());
+    return Exit.of(builder).outOrFail();
+  }
+
+  @Test
+  void anOldKvnoIsPassedOverAndOneThatHangsIsKilled() throws IOException {
+    Path kvno =
+        Files.writeString(
+            folder.resolve("kvno"), "#!/bin/sh\necho 'kvno: invalid option' >&2; exit 1\n");
+    assertThat(kvno.toFile().setExecutable(true)).isTrue();
+    assertThat(user.with("PATH", folder).identify(null).user()).isEqualTo(USER);
+
+    String nap = "600." + System.nanoTime();
+    Files.writeString(
+        kvno, "#!/bin/sh\necho \"${3#FILE:}\" >\"$0.file\"; exec /bin/sleep " + nap + "\n");
+    try (CodClient cod = user.client().timeout(Duration.ofSeconds(6)).build()) {
+      assertThatThrownBy(
+              () ->
+                  cod.request(
+                      ClaimRequest.on(Target.address(DaemonAddress.parse(user.pool.startd())))))
+          .hasMessageContaining("did not answer in time");
+    }
+    Path ticket = Path.of(Files.readString(folder.resolve("kvno.file")).strip());
+    Await.until(
+        "kvno and its folder to go",
+        () -> Processes.withMarker(nap).isEmpty() && !Files.exists(ticket.getParent()));
+  }
+
+  /** This machine's clock is right, so the KDC refuses the time only if the offset was applied. */
+  @Test
+  void theCachesClockOffsetApplies() throws IOException {
+    ByteBuffer cache = ByteBuffer.wrap(Files.readAllBytes(user.file("coduser.ccache")));
+    assertThat(cache.getInt(4)).as("the header's field for the offset").isEqualTo(0x10008);
+    Path ahead = Files.write(folder.resolve("cache"), cache.putInt(8, 600).array());
+
+    assertThat(user.with("KRB5CCNAME", ahead).failure())
+        .contains("its clock and this machine's differ");
   }
 
   @Test

@@ -103,6 +103,10 @@ final class MethodPool {
     assertThat(pool.claims()).isEmpty();
   }
 
+  CodClient.Builder client() {
+    return CodClient.builder().environment(environment);
+  }
+
   String userWithoutEcdh() throws IOException {
     return WithoutEcdh.user(pool, method, config(), null);
   }

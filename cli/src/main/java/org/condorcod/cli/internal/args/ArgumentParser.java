@@ -1,6 +1,7 @@
 package org.condorcod.cli.internal.args;
 
 import java.util.List;
+import org.condorcod.cli.internal.io.Platform;
 import org.condorcod.cli.internal.io.Suggestions;
 import org.condorcod.cli.internal.io.TerminalText;
 import picocli.CommandLine;
@@ -47,7 +48,10 @@ public final class ArgumentParser {
     }
     CommandFailure failure = CommandFailure.usage(prefix, TerminalText.echo(arg) + " is invalid");
     if (arg.contains(">#")) {
-      return failure.advise("A claim id goes after -id, in single quotes.");
+      return failure.advise(
+          "A claim id goes after -id, in "
+              + (Platform.current().isWindows() ? "double" : "single")
+              + " quotes.");
     }
     List<String> names =
         syntax.options().stream().filter(o -> !o.help().isEmpty()).map(Option::longName).toList();

@@ -5,6 +5,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import org.condorcod.cli.internal.io.JsonObject;
+import org.condorcod.cli.internal.io.Platform;
 import org.condorcod.cli.internal.io.TerminalText;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
@@ -98,7 +99,9 @@ public final class CommandFailure extends RuntimeException {
   public static List<String> claimsLeft(CodException problem) {
     List<String> lines = new ArrayList<>();
     for (String id : problem.claimsLeft()) {
-      lines.add("This claim may still exist. If it is yours: condor_cod release -id '" + id + "'");
+      lines.add(
+          "This claim may still exist. If it is yours: condor_cod release -id "
+              + Platform.current().quote(id));
     }
     return lines;
   }

@@ -53,7 +53,11 @@ public final class DelegateProxyCommand implements Subcommand {
 
   private static Path usualProxy() {
     try {
-      Path proxy = Path.of("/tmp/x509up_u" + Files.getAttribute(Path.of("/proc/self"), "unix:uid"));
+      Path proxy =
+          Path.of(
+              "/tmp/x509up_u"
+                  + Integer.toUnsignedString(
+                      (Integer) Files.getAttribute(Path.of("/proc/self"), "unix:uid")));
       if (Files.exists(proxy)) {
         return proxy;
       }

@@ -16,7 +16,12 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.AclEntry;
+import java.nio.file.attribute.AclEntryPermission;
+import java.nio.file.attribute.AclEntryType;
+import java.nio.file.attribute.AclFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.condorcod.error.CodException;
@@ -75,7 +80,19 @@ public final class PrivateFile implements AutoCloseable {
 
   private static FileChannel create(Path file) throws IOException {
     if (!file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-      return FileChannel.open(file, CREATE_NEW, WRITE); // Windows: it inherits the folder's ACL
+      // Windows: it would inherit the folder's ACL.
+      Files.createFile(file);
+      AclFileAttributeView view = Files.getFileAttributeView(file, AclFileAttributeView.class);
+      if (view != null) {
+        view.setAcl(
+            List.of(
+                AclEntry.newBuilder()
+                    .setType(AclEntryType.ALLOW)
+                    .setPrincipal(view.getOwner())
+                    .setPermissions(AclEntryPermission.values())
+                    .build()));
+      }
+      return FileChannel.open(file, WRITE);
     }
     var ownerOnly = PosixFilePermissions.asFileAttribute(Set.of(OWNER_READ, OWNER_WRITE));
     return FileChannel.open(file, Set.of(CREATE_NEW, WRITE), ownerOnly);

@@ -22,7 +22,7 @@ public final class IdOptions {
       Option.value(
               "id",
               "ID",
-              "The claim's id in single quotes, whole or as a log shows it; or - for stdin."
+              "The claim's id in single quotes (in cmd.exe, double ones), whole or as a log shows it; or - for stdin."
                   + " The default is $CONDOR_COD_ID.")
           .fromOriginal();
   public static final Option ID_FILE =

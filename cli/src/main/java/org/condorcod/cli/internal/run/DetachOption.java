@@ -9,6 +9,7 @@ import org.condorcod.Outcome;
 import org.condorcod.cli.internal.args.CommandFailure;
 import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.args.Option;
+import org.condorcod.cli.internal.io.Platform;
 import org.condorcod.cli.internal.io.PrivateFile;
 import org.condorcod.error.CodException;
 import org.condorcod.id.ClaimId;
@@ -68,7 +69,7 @@ final class DetachOption implements AutoCloseable {
   }
 
   private static String attachLine(ClaimId id) {
-    return "condor_cod attach -id '" + id + "'";
+    return "condor_cod attach -id " + Platform.current().quote(id.toString());
   }
 
   private static List<ClaimId> idsIn(Path file) {

@@ -1,6 +1,7 @@
 package org.condorcod.cli.internal.run;
 
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -126,7 +127,8 @@ final class ProgramOptions {
       return program.inIfShared(call.shell().directory());
     }
     RawText.requireUtf8(given.get());
-    return program.in(call.path(DIRECTORY, given.get()));
+    Path folder = call.path(DIRECTORY, given.get());
+    return program.in(given.get().startsWith("/") ? Path.of(given.get()) : folder);
   }
 
   private static Map<String, String> variables(Invocation call) {

@@ -21,6 +21,7 @@ import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.args.Option;
 import org.condorcod.cli.internal.args.Subcommand;
 import org.condorcod.cli.internal.args.Syntax;
+import org.condorcod.cli.internal.io.Platform;
 import org.condorcod.cli.internal.options.ClientOptions;
 import org.condorcod.cli.internal.options.IdOptions;
 import org.condorcod.cli.internal.options.RequestOptions;
@@ -176,6 +177,7 @@ public final class RunCommand implements Subcommand {
 
   private static <T> T withRequest(Invocation call, BiFunction<CodClient, ClaimRequest, T> work) {
     if (call.has(STUB)) {
+      Platform.current().requireUnixFor(STUB.toString());
       try (StubStartd stub = StubStartd.builder().sharedPort().start();
           CodClient cod = ClientOptions.configure(stub.client(), call).build()) {
         return work.apply(cod, RequestOptions.request(call, Target.address(stub.address())));

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.condorcod.SshConnection;
 import org.condorcod.cli.internal.args.Invocation;
+import org.condorcod.cli.internal.io.Platform;
 import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 
@@ -53,7 +54,12 @@ final class OpenSsh {
 
   private static Path find(Invocation call) {
     for (String folder : call.shell().variable("PATH").orElse("").split(File.pathSeparator, -1)) {
-      Path ssh = call.shell().directory().resolve(folder).resolve("ssh").toAbsolutePath();
+      Path ssh =
+          call.shell()
+              .directory()
+              .resolve(folder)
+              .resolve(Platform.current().programFile("ssh"))
+              .toAbsolutePath();
       if (!folder.isEmpty() && Files.isRegularFile(ssh) && Files.isExecutable(ssh)) {
         return ssh;
       }
@@ -118,7 +124,7 @@ final class OpenSsh {
   }
 
   private static String quoted(Path file) {
-    return '"' + file.toString().replace("%", "%%") + '"';
+    return '"' + file.toString().replace(File.separatorChar, '/').replace("%", "%%") + '"';
   }
 
   private Process start(List<String> options) throws IOException {

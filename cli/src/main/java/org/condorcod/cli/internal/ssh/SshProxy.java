@@ -10,7 +10,7 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
-import org.condorcod.cli.internal.io.ShellWords;
+import org.condorcod.cli.internal.io.Platform;
 
 /**
  * The ProxyCommand of ssh: a process that joins its standard streams to the session folder's
@@ -23,19 +23,19 @@ final class SshProxy {
   static String commandLine(Path folder) {
     Module module = SshProxy.class.getModule();
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
-    return ShellWords.quote(java.toString())
+    return Platform.current().quote(java.toString())
         + " -Xlog:disable -Xmx16m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData "
         // In the archive that has its own Java, the command is a module of that runtime.
         + (module.isNamed() ? "--module " + module.getName() + "/" : "-cp " + ownJar() + " ")
         + SshProxy.class.getName()
         + " "
-        + ShellWords.quote(folder.toString());
+        + Platform.current().quote(folder.toString());
   }
 
   private static String ownJar() {
     try {
       URL jar = SshProxy.class.getProtectionDomain().getCodeSource().getLocation();
-      return ShellWords.quote(Path.of(jar.toURI()).toString());
+      return Platform.current().quote(Path.of(jar.toURI()).toString());
     } catch (URISyntaxException e) {
       throw new IllegalStateException(e);
     }

@@ -29,12 +29,20 @@ final class FsFolder {
   private final String asked;
   private final String parent;
   private final InetSocketAddress peer;
+  private final Optional<String> socket;
   private final boolean bound;
   private final boolean remote;
   private final String prefix;
 
   /** With {@code bound} false, the address in a name is neither checked nor added. */
-  FsFolder(String asked, String parent, InetSocketAddress peer, boolean bound, boolean remote) {
+  FsFolder(
+      String asked,
+      String parent,
+      InetSocketAddress peer,
+      Optional<String> socket,
+      boolean bound,
+      boolean remote) {
+    this.socket = socket;
     this.remote = remote;
     this.prefix = remote ? "FS_REMOTE_" : "FS_";
     this.asked = asked;
@@ -85,7 +93,9 @@ final class FsFolder {
 
   /** What we add to the name, and tell the daemon that we added; often nothing. */
   String suffix() {
-    return bound && asked.endsWith("_") ? peerAddress() : "";
+    return bound && asked.endsWith("_")
+        ? peerAddress() + socket.map(id -> "?sock=" + id).orElse("")
+        : "";
   }
 
   String path() {

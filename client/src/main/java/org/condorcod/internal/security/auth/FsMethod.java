@@ -1,5 +1,6 @@
 package org.condorcod.internal.security.auth;
 
+import io.grpc.Server;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -10,6 +11,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 import org.condorcod.Outcome;
 import org.condorcod.internal.config.Config;
+import org.condorcod.internal.security.auth.AuthMethod.Rejected;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Channel;
 
@@ -42,7 +44,11 @@ final class FsMethod implements AuthMethod {
     channel.finishMessage();
     String parent = config.get(FsFolder.setting(remote)).orElse("/tmp");
     boolean bound = config.bool("SEC_FS_ENFORCE_CHANNEL_BINDING", true);
-    FsFolder folder = new FsFolder(asked, parent, channel.peerAddress(), bound, remote);
+    // Daemons that share a port differ only by their socket. Before 25.14 they refuse a name with
+    // it.
+    Optional<String> socket =
+        server.address().sharedPortId().filter(id -> server.version().isAtLeast(25, 14));
+    FsFolder folder = new FsFolder(asked, parent, channel.peerAddress(), socket, bound, remote);
     Optional<String> problem = folder.problem().or(() -> make(folder.path()));
     if (problem.isPresent()) {
       report(channel, NOT_MADE, "");

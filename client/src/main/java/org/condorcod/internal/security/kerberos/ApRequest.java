@@ -26,13 +26,14 @@ public final class ApRequest {
 
   private final Ticket ticket;
   private final SessionKey key;
-  private final Instant time = Instant.now();
+  private final Instant time;
   private final byte[] encoded;
 
   /** With {@code kdcRequest}, this is for a KDC, and authenticates the body of that request. */
   ApRequest(Ticket ticket, @Nullable Der kdcRequest, RandomBytes random) throws KerberosException {
     this.ticket = ticket;
     this.key = ticket.key();
+    this.time = ticket.now();
     Der authenticator =
         Der.fields(
                 Der.of(PROTOCOL_VERSION),

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,9 +16,11 @@ import java.util.List;
 final class CacheFormat {
   private static final int VERSION_3 = 0x0503;
   private static final int VERSION_4 = 0x0504;
+  private static final int CLOCK_OFFSET = 1;
 
   private final ByteBuffer in;
   private boolean version3;
+  private Duration clockOffset = Duration.ZERO;
 
   CacheFormat(byte[] bytes) {
     in = ByteBuffer.wrap(bytes);
@@ -28,7 +31,14 @@ final class CacheFormat {
     int version = in.getShort();
     version3 = version == VERSION_3;
     if (version == VERSION_4) {
-      bytes(in.getShort());
+      CacheFormat fields = new CacheFormat(bytes(in.getShort()));
+      while (fields.hasMore()) {
+        int tag = fields.in.getShort();
+        ByteBuffer value = ByteBuffer.wrap(fields.bytes(fields.in.getShort()));
+        if (tag == CLOCK_OFFSET) {
+          clockOffset = Duration.ofSeconds(value.getInt(), 1000L * value.getInt());
+        }
+      }
     }
     return version3 || version == VERSION_4;
   }
@@ -63,7 +73,7 @@ final class CacheFormat {
     skipTypedList(); // Authorization data.
     byte[] encoded = counted();
     counted(); // A second ticket.
-    return new Ticket(client, service, keyType, key, expires, encoded);
+    return new Ticket(client, service, keyType, key, expires, encoded, clockOffset);
   }
 
   private void skipTypedList() {

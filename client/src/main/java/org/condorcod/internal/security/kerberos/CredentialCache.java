@@ -47,7 +47,7 @@ record CredentialCache(String name, Principal owner, List<Ticket> tickets) {
                     + name
                     + " is of type "
                     + type
-                    + ", which Java cannot read. "
+                    + ", which only MIT's kvno can read for us. Install that, or use a file. "
                     + USE_A_FILE);
       };
     } catch (KerberosException e) {
@@ -108,7 +108,7 @@ record CredentialCache(String name, Principal owner, List<Ticket> tickets) {
         place, Files.exists(primary) ? new String(bytesOf(primary), UTF_8).strip() : "tkt");
   }
 
-  private static CredentialCache fromFile(String name, Path file) throws IOException {
+  static CredentialCache fromFile(String name, Path file) throws IOException {
     CacheFormat format = new CacheFormat(bytesOf(file));
     if (!format.hasMore()) {
       throw empty(name);

@@ -1,6 +1,6 @@
 package org.condorcod.internal.security.kerberos;
 
-import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +18,7 @@ public final class KerberosClient {
 
   private final Config config;
   private final RandomBytes random;
+  private final KerberosTools tools;
 
   /** By service and ticket-granting ticket, so that a new kinit never gets the old tickets. */
   private final BoundedCache<Ticket> issued = new BoundedCache<>(Limits.DAEMONS_REMEMBERED);
@@ -26,11 +27,17 @@ public final class KerberosClient {
   public KerberosClient(Config config, RandomBytes random) {
     this.config = config;
     this.random = random;
+    this.tools = new KerberosTools(config);
   }
 
   /** Text that changes with each kinit. Fails if the user has no valid ticket. */
   public String login() throws KerberosException {
-    CredentialCache cache = CredentialCache.read(config, new Krb5Conf(config));
+    CredentialCache cache;
+    try {
+      cache = CredentialCache.read(config, new Krb5Conf(config));
+    } catch (KerberosException e) {
+      return tools.login().orElseThrow(() -> e);
+    }
     for (Ticket ticket : cache.tickets()) {
       // The first one, since the cache grows. It need not be a ticket-granting one.
       if (ticket.isValid() && ticket.client().equals(cache.owner())) {
@@ -42,6 +49,28 @@ public final class KerberosClient {
 
   /** A request for the service on the first of those hosts that the KDC knows. */
   public ApRequest request(String service, List<String> hosts) throws KerberosException {
+    List<String> failures = new ArrayList<>();
+    for (String host : tools.hasKvno() ? hosts : List.<String>of()) {
+      try {
+        return new ApRequest(
+            remembered(List.of(service, host, login()), () -> tools.ticket(service, host)),
+            null,
+            random);
+      } catch (KerberosException e) {
+        failures.add(String.valueOf(e.getMessage()));
+      }
+    }
+    // An older kvno cannot write to a file of ours.
+    try {
+      return requestOurselves(service, hosts);
+    } catch (KerberosException e) {
+      throw failures.isEmpty()
+          ? e
+          : new KerberosException(failures.get(0) + ". Without kvno, " + e.getMessage());
+    }
+  }
+
+  private ApRequest requestOurselves(String service, List<String> hosts) throws KerberosException {
     Krb5Conf conf = new Krb5Conf(config);
     CredentialCache cache = CredentialCache.read(config, conf);
     for (int i = 0; ; i++) {
@@ -68,10 +97,17 @@ public final class KerberosClient {
       return ticket;
     }
     Ticket granting = cache.ticketGrantingTicket();
-    List<?> key = List.of(service, identify(granting));
-    ticket = issued.get(key);
-    if (ticket == null || ticket.expires().isBefore(Instant.now().plusSeconds(SPARE_SECONDS))) {
-      ticket = askKdcs(conf, granting, service);
+    return remembered(List.of(service, identify(granting)), () -> askKdcs(conf, granting, service));
+  }
+
+  private interface Source {
+    Ticket get() throws KerberosException;
+  }
+
+  private Ticket remembered(List<?> key, Source source) throws KerberosException {
+    Ticket ticket = issued.get(key);
+    if (ticket == null || ticket.expires().isBefore(ticket.now().plusSeconds(SPARE_SECONDS))) {
+      ticket = source.get();
       issued.put(key, ticket);
     }
     return ticket;

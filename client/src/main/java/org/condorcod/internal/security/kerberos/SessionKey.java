@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.Arrays;
+import java.util.List;
 import javax.crypto.Cipher;
 import javax.crypto.Mac;
 import javax.crypto.spec.IvParameterSpec;
@@ -18,25 +19,45 @@ final class SessionKey {
   private static final byte FOR_ENCRYPTION = (byte) 0xaa;
   private static final byte FOR_INTEGRITY = 0x55;
 
-  /** The encryption types, best first. */
+  /** The encryption types, in MIT's order, each with the names that it has in krb5.conf. */
   enum Type {
-    AES256_SHA384(20, 20, 32, "HmacSHA384", 24),
-    AES128_SHA256(19, 19, 16, "HmacSHA256", 16),
-    AES256_SHA1(18, 16, 32, "HmacSHA1", 12),
-    AES128_SHA1(17, 15, 16, "HmacSHA1", 12);
+    AES256_SHA1(18, 16, 32, "HmacSHA1", 12, "aes-sha1|aes256-(sha1|cts|cts-hmac-sha1-96)"),
+    AES128_SHA1(17, 15, 16, "HmacSHA1", 12, "aes-sha1|aes128-(sha1|cts|cts-hmac-sha1-96)"),
+    AES256_SHA384(20, 20, 32, "HmacSHA384", 24, "aes-sha2|aes256-(sha2|cts-hmac-sha384-192)"),
+    AES128_SHA256(19, 19, 16, "HmacSHA256", 16, "aes-sha2|aes128-(sha2|cts-hmac-sha256-128)");
 
     final int number;
     private final int checksumNumber;
     private final int keyBytes;
     private final String hmac;
     private final int macBytes;
+    private final String names;
 
-    Type(int number, int checksumNumber, int keyBytes, String hmac, int macBytes) {
+    Type(int number, int checksumNumber, int keyBytes, String hmac, int macBytes, String names) {
+      this.names = "(?i)[+-]?(default|aes|" + number + "|" + names + ")";
       this.number = number;
       this.checksumNumber = checksumNumber;
       this.keyBytes = keyBytes;
       this.hmac = hmac;
       this.macBytes = macBytes;
+    }
+
+    /** Those that the site lets a client ask a KDC for. */
+    static List<Type> allowedBy(Krb5Conf conf) {
+      String list =
+          conf.setting("default_tgs_enctypes")
+              .or(() -> conf.setting("permitted_enctypes"))
+              .orElse("default");
+      return Arrays.stream(values()).filter(type -> type.isIn(list)).toList();
+    }
+
+    /** The last word about it counts, and a minus takes it out. */
+    private boolean isIn(String list) {
+      return Arrays.stream(list.split("[\\s,]+", -1))
+          .filter(word -> word.matches(names))
+          .reduce((earlier, later) -> later)
+          .filter(word -> !word.startsWith("-"))
+          .isPresent();
     }
 
     private boolean isSha1() {
@@ -64,7 +85,7 @@ final class SessionKey {
     throw new KerberosException(
         "the ticket's key has the encryption type "
             + typeNumber
-            + ", but only AES is supported. Put the AES types first in permitted_enctypes in"
+            + ", but only AES is supported. Put the AES types first in default_tkt_enctypes and permitted_enctypes in"
             + " krb5.conf, and run kinit again");
   }
 

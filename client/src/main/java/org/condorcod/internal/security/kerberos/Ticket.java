@@ -1,5 +1,6 @@
 package org.condorcod.internal.security.kerberos;
 
+import java.time.Duration;
 import java.time.Instant;
 
 /** A ticket and its key. The key is checked only on use, so that any cache can be read. */
@@ -11,13 +12,18 @@ final class Ticket {
   private final Instant expires;
   private final byte[] encoded;
 
+  /** How far the KDC's clock is ahead of ours, as kinit has found. */
+  final Duration clockOffset;
+
   Ticket(
       Principal client,
       Principal service,
       long keyType,
       byte[] key,
       Instant expires,
-      byte[] encoded) {
+      byte[] encoded,
+      Duration clockOffset) {
+    this.clockOffset = clockOffset;
     this.client = client;
     this.service = service;
     this.keyType = keyType;
@@ -42,8 +48,13 @@ final class Ticket {
     return expires;
   }
 
+  /** The time by the KDC's clock. */
+  Instant now() {
+    return Instant.now().plus(clockOffset);
+  }
+
   boolean isValid() {
-    return expires.isAfter(Instant.now());
+    return expires.isAfter(now());
   }
 
   /** The ticket as the KDC sent it. Only its service can decrypt it. */

@@ -1,7 +1,6 @@
 package org.condorcod.internal.security.kerberos;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import org.condorcod.internal.wire.RandomBytes;
 
@@ -26,7 +25,8 @@ final class TicketRequest {
       throws KerberosException {
     int nonce = ByteBuffer.wrap(random.next(Integer.BYTES)).getInt() >>> 1;
     Der types =
-        Der.list(Arrays.stream(SessionKey.Type.values()).map(type -> Der.of(type.number)).toList());
+        Der.list(
+            SessionKey.Type.allowedBy(conf).stream().map(type -> Der.of(type.number)).toList());
     Der body =
         Der.fields(
             Der.flag(CANONICALIZE),
@@ -65,7 +65,8 @@ final class TicketRequest {
         secret.field(0).field(0).number(),
         secret.field(0).field(1).bytes(),
         secret.field(7).time(),
-        reply.body().field(5).encode());
+        reply.body().field(5).encode(),
+        granting.clockOffset);
   }
 
   private static KerberosException refusal(int code, Principal client, Principal service) {
@@ -74,7 +75,8 @@ final class TicketRequest {
           case UNKNOWN_SERVICE ->
               "it does not know that service. Check KERBEROS_SERVER_SERVICE, the host's name in"
                   + " reverse DNS, and [domain_realm] in krb5.conf";
-          case NO_COMMON_ENCRYPTION -> "the service has no AES key. Ask its administrator for one";
+          case NO_COMMON_ENCRYPTION ->
+              "the service has no AES key that krb5.conf permits. Check permitted_enctypes, or ask its administrator for one";
           case BAD_INTEGRITY -> "it did not issue your ticket, or has changed its key. Run kinit";
           case EXPIRED -> "your ticket has expired. Run kinit";
           case CLOCK_SKEW -> "its clock and this machine's differ too much. Set the clock";

@@ -93,8 +93,13 @@ public final class BearerTokenSearch {
   }
 
   private @Nullable String flaw(String text) {
-    Token parsed =
-        text.length() > Limits.TOKEN_CHARS ? null : Token.parse(text, source).orElse(null);
+    if (text.length() > Limits.TOKEN_CHARS) {
+      return this
+          + " is over the limit of "
+          + Limits.TOKEN_CHARS
+          + " characters. Get one with fewer scopes";
+    }
+    Token parsed = Token.parse(text, source).orElse(null);
     if (parsed == null || !parsed.isSigned()) {
       return this + " is damaged, or broken across lines. Save it again";
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -74,7 +73,7 @@ public final class SigningKeys {
 
   /** HTCondor's tools use a key only if it belongs to the user and is closed to others. */
   private boolean isOurs(File file) throws IOException {
-    return Files.getAttribute(file.toPath(), "unix:uid").toString().equals(config.userId())
+    return Config.ownerId(file.toPath()).equals(config.userId())
         && !TokenFolders.isExposed(file.toPath());
   }
 

@@ -9,6 +9,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -105,14 +106,34 @@ class FsMethodTest {
   }
 
   @Test
+  void addsTheDaemonsSocket() {
+    var peer = new InetSocketAddress(InetAddress.getLoopbackAddress(), 9618);
+    var folder =
+        new FsFolder(
+            "/tmp/FS_127.0.0.1_9618_XXXa1b2c3_",
+            "/tmp",
+            peer,
+            Optional.of("startd_1"),
+            true,
+            false);
+
+    assertThat(folder.suffix()).isEqualTo("127.0.0.1:9618?sock=startd_1");
+  }
+
+  @Test
   void comparesIpv6AddressesByValue() throws IOException {
     InetSocketAddress peer = new InetSocketAddress(InetAddress.getAllByName("::1")[0], 9618);
-    FsFolder folder = new FsFolder("/tmp/FS_::1_9618_XXXa1b2c3_", "/tmp/", peer, true, false);
+    FsFolder folder =
+        new FsFolder("/tmp/FS_::1_9618_XXXa1b2c3_", "/tmp/", peer, Optional.empty(), true, false);
     assertThat(folder.problem()).isEmpty();
     assertThat(folder.suffix()).isEqualTo("[0:0:0:0:0:0:0:1]:9618");
-    assertThat(new FsFolder("/tmp/FS_::2_9618_XXXa1b2c3", "/tmp", peer, true, false).problem())
+    assertThat(
+            new FsFolder("/tmp/FS_::2_9618_XXXa1b2c3", "/tmp", peer, Optional.empty(), true, false)
+                .problem())
         .isPresent();
-    assertThat(new FsFolder("/tmp/FS_::2_9618_XXXa1b2c3", "/tmp", peer, false, false).problem())
+    assertThat(
+            new FsFolder("/tmp/FS_::2_9618_XXXa1b2c3", "/tmp", peer, Optional.empty(), false, false)
+                .problem())
         .isEmpty();
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +59,8 @@ public final class KerberosFuzzing {
 
   /** Reads the input as a reply, as the decrypted part of one, and as a wrapped key. */
   public static void message(byte[] input) throws IOException {
-    var ticket = new Ticket(ANN, ANN, 18, new byte[32], Instant.MAX, Der.of(1).encode());
+    var ticket =
+        new Ticket(ANN, ANN, 18, new byte[32], Instant.MAX, Der.of(1).encode(), Duration.ZERO);
     var request = new ApRequest(ticket, null, Cod.RANDOM);
     mustRefuse(() -> request.checkReply(input));
     mustRefuse(() -> request.unwrap(input));

@@ -11,6 +11,7 @@ import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -105,7 +106,8 @@ class KerberosTest {
   @Test
   void replyMustRepeatOurTimeUnderTheTicketsKey() throws IOException {
     Principal name = new Principal(List.of("ann"), "A.TEST");
-    Ticket ticket = new Ticket(name, name, 18, new byte[32], Instant.MAX, Der.of(1).encode());
+    Ticket ticket =
+        new Ticket(name, name, 18, new byte[32], Instant.MAX, Der.of(1).encode(), Duration.ZERO);
     ApRequest request = new ApRequest(ticket, null, Cod.RANDOM);
     byte[] sealed = Der.parse(request.encoded()).body().field(4).field(2).bytes();
     Der sent = Der.parse(ticket.key().decrypt(11, sealed)).body();

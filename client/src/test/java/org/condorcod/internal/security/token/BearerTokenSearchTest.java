@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.condorcod.internal.config.Config;
+import org.condorcod.testing.Skip;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +22,21 @@ class BearerTokenSearchTest {
       new HashMap<>(Map.of("CONDOR_CONFIG", "ONLY_ENV"));
 
   @TempDir Path folder;
+
+  @Test
+  void namesTheLimitOfALongToken() {
+    environment.put("BEARER_TOKEN", token("a".repeat(20_000)));
+
+    assertThat(search().problem()).contains("over the limit of 16384 characters");
+  }
+
+  @Test
+  void aLargeUserIdIsUnsigned() throws IOException {
+    Skip.unless(System.getProperty("user.name").equals("root"), "Only root can give a file away");
+    Files.setAttribute(folder, "unix:uid", (int) 3_000_000_000L);
+
+    assertThat(Config.ownerId(folder)).isEqualTo("3000000000");
+  }
 
   @Test
   void placesAreSearchedInOrder() throws IOException {
