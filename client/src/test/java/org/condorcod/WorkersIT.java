@@ -98,11 +98,11 @@ class WorkersIT {
       String nap = nap();
       Program second =
           shell(
-              "find . -type f; cat assets/* -; echo \"$V\" $(id -un); setsid sleep "
+              "find . -type f; cat assets/* -; printenv V; id -un; setsid sleep "
                   + nap
                   + " & kill -s INT $$");
       assertThat(status(workers, second.withEnvironment(Map.of("V", "é\\n'\n")))).isEqualTo(130);
-      assertThat(out.toString(UTF_8)).isEqualTo("./assets/a b\nshared\né\\n'\n coduser2\n");
+      assertThat(out.toString(UTF_8)).isEqualTo("./assets/a b\nshared\né\\n'\n\ncoduser2\n");
       assertThat(sleepers(nap)).isEmpty();
     }
     assertThat(pool.claims()).isEmpty();

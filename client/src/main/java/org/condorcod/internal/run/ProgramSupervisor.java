@@ -249,6 +249,8 @@ final class ProgramSupervisor implements Supervisor {
     state = next;
     lastMoved = nanoTime.getAsLong();
     if (next == State.STOPPING || next == State.KILLING) {
+      // The sshd of a suspended job is stopped too, so an open session might never answer.
+      io.channel.stopSending();
       io.signals.add(next == State.STOPPING ? Order.STOP : Order.KILL);
       orderIsOnItsWay = true;
       stateLimit.start(next == State.STOPPING ? claim.settings().grace().plus(PATIENCE) : PATIENCE);

@@ -169,7 +169,9 @@ final class TaskAttempt implements AutoCloseable {
       if (program.isLabelled()) {
         var labels = new LineLabels(worker.blankOutcome().slot().orElseThrow());
         InputStream in = bytes.read();
-        for (byte[] piece; (piece = in.readNBytes(64 << 10)).length > 0; ) {
+        for (byte[] piece = in.readNBytes(PIECE_BYTES);
+            piece.length > 0;
+            piece = in.readNBytes(PIECE_BYTES)) {
           to.write(labels.addTo(piece));
         }
         if (labels.isInLine()) {

@@ -16,6 +16,7 @@ import org.condorcod.CodClient;
 import org.condorcod.Target;
 import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.args.Option;
+import org.condorcod.cli.internal.io.Platform;
 import org.condorcod.cli.internal.io.PrivateFile;
 import org.condorcod.error.CodException;
 import org.condorcod.id.ClaimId;
@@ -61,9 +62,8 @@ final class OverwrittenIds {
                 "WARNING: "
                     + old.getValue()
                     + " held the id of another claim, which may still exist. To release that claim:"
-                    + " condor_cod release -id '"
-                    + id
-                    + "'");
+                    + " condor_cod release -id "
+                    + Platform.current().quote(id.toString()));
       }
     }
   }

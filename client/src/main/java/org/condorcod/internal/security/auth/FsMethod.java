@@ -1,6 +1,5 @@
 package org.condorcod.internal.security.auth;
 
-import io.grpc.Server;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -11,7 +10,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 import org.condorcod.Outcome;
 import org.condorcod.internal.config.Config;
-import org.condorcod.internal.security.auth.AuthMethod.Rejected;
 import org.condorcod.internal.text.Log;
 import org.condorcod.internal.wire.Channel;
 
