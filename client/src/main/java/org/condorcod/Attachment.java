@@ -45,7 +45,10 @@ public final class Attachment {
     return new Attachment(wanted.downloading(path), visit);
   }
 
-  /** As {@link Program#downloadingInto}. A job's index is its place in the list of claims. */
+  /**
+   * As {@link Program#downloadingInto}. Copies keep the index that they were started with. If the
+   * jobs have none, or some the same, each has its place in the list instead.
+   */
   public Attachment downloadingInto(Path folder) {
     return new Attachment(wanted.downloadingInto(folder), visit);
   }

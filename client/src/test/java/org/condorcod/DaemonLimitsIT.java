@@ -13,7 +13,25 @@ import org.condorcod.testing.Pool;
 import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
 
-/** Real daemons survive the largest expressions that we send, and evaluate them correctly. */
+/**
+ * Real daemons survive the largest expressions that we send, and evaluate them correctly.
+ *
+ * <p>The limits come from raw ads of growing size, sent to HTCondor 23.9.6 and 25.14.1 on x86-64
+ * Linux with a stack of 8 MiB. These sizes were the last to survive:
+ *
+ * <pre>
+ * Input                                  23            25                        Our limit
+ * a flat chain of + or ||                27,000        25,000; no match from 400   1,000
+ * a balanced chain of ||; a list         800,000 work  800,000 work               50,000
+ * a.b.c                                  16,000        22,000                        100
+ * nested parentheses or calls            about 1,000   166; then it hangs up         100
+ * attributes naming the next, 100 terms  270           no match            1,000 operations
+ * a circular reference, in operators     64            20,000 work                    10
+ * attributes naming the next twice       seconds at 26 no match at 24           about 20
+ * a string, in bytes                     16 million    9 million                    4 Mi
+ * attributes in a job ad                 40,000 work; about 120,000 take 20 s     10,000
+ * </pre>
+ */
 class DaemonLimitsIT {
   private static final int MOST = Limits.EXPRESSION_OPERANDS;
 

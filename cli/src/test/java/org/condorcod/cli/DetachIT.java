@@ -154,7 +154,8 @@ class DetachIT {
             """
           condor_cod run --count 2 --detach ids --download r -- sh -c 'echo $CONDOR_COD_INDEX | tee r; [ $CONDOR_COD_INDEX = 1 ] || : >x'
           condor_cod attach --id-file ids --download x >/dev/null || ls "$home/.condor_cod/jobs" | wc -l
-          condor_cod attach --id-file ids --label | sed 's/^slot[12]@localhost: /slot: /' | sort
+          tac ids >reversed
+            condor_cod attach --id-file reversed --label | sed 's/^slot[12]@localhost: /slot: /' | sort
           cat 0/r 1/r
           """);
     assertThat(exit.outOrFail()).isEqualTo("2\nslot: 0\nslot: 1\n0\n1\n");

@@ -40,13 +40,16 @@ class SshToolIT {
           grep -c "'execute-machine' is known and matches" log
           condor_cod_ssh -S socket claim.id true || echo $?
           condor_cod_ssh absent.id true || echo $?
+                    condor_cod_ssh -debug claim.id true || condor_cod_ssh bob@claim.id id -un
           condor_cod ssh --id-file claim.id -- 'echo hello' || echo $?
           condor_cod_ssh -lease 30 -- echo as the subcommand
           """
                     + STATES);
     assertThat(exit.outOrFail())
-        .isEqualTo("/home/coduser2\nin\na  b 2\n3\n1\n255\n255\n127\nas the subcommand\nIdle\n");
-    assertThat(exit.err()).contains("-S cannot work", "absent.id", "put sh -c before it");
+        .isEqualTo(
+            "/home/coduser2\nin\na  b 2\n3\n1\n255\n255\ncoduser2\n127\nas the subcommand\nIdle\n");
+    assertThat(exit.err())
+        .contains("-S cannot work", "only OpenSSH's options", "absent.id", "put sh -c before it");
   }
 
   @ParameterizedTest

@@ -177,7 +177,8 @@ class UsageTest {
       for (OptionSpec option : subcommand.getCommandSpec().options()) {
         assertThat(option.longestName()).startsWith("--");
         assertThat(option.names())
-            .allMatch(name -> name.startsWith("--") || old.contains(name) || name.equals("-L"));
+            .allMatch(
+                name -> name.startsWith("--") || old.contains(name) || name.matches("-[LNR]"));
       }
     }
   }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A daemon uses one level of its stack for each operator, also in a flat chain. The levels add
  * up when one attribute refers to another. HTCondor 23 evaluates an attribute again each time that
- * it is named, and follows a circular reference 400 times. docs/promises.md has the measurements.
+ * it is named, and follows a circular reference 400 times. DaemonLimitsIT has the measurements.
  */
 public final class DaemonLoadCheck {
   /** The name for messages, or empty for an expression that is in no ad. */

@@ -79,9 +79,18 @@ record DetachedFolder(
   }
 
   OptionalInt exitStatus() {
+    return numberOf("exit");
+  }
+
+  /** The job's index, if it was started as one of several copies. */
+  OptionalInt copy() {
+    return numberOf("copy");
+  }
+
+  private OptionalInt numberOf(String kind) {
     return files.stream()
-        .filter(name -> name.matches("exit\\.[0-9]{1,3}"))
-        .mapToInt(name -> Integer.parseInt(name.substring("exit.".length())))
+        .filter(name -> name.matches(kind + "\\.[0-9]{1,5}"))
+        .mapToInt(name -> Integer.parseInt(name.substring(kind.length() + 1)))
         .findFirst();
   }
 

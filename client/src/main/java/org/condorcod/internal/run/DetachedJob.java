@@ -89,12 +89,21 @@ final class DetachedJob {
     return ending(now);
   }
 
-  /** Fetches the downloads that were named at the start, or now. */
-  void download() {
+  /** The index that the job was started with, if it was one of several copies. */
+  OptionalInt copy() {
+    return folder.map(DetachedFolder::copy).orElse(OptionalInt.empty());
+  }
+
+  /**
+   * Fetches the downloads that were named at the start, or now: into the folder of that number, if
+   * any.
+   */
+  void download(OptionalInt number) {
     DetachedFolder ended = folder.orElseThrow();
     Program program =
         Program.of("/bin/sh", "-c", ":")
-            .downloadingInto(wanted.downloadFolder())
+            .downloadingInto(
+                wanted.downloadFolder().resolve(number.isPresent() ? "" + number.getAsInt() : ""))
             .reportingTo(wanted.listener());
     for (String path :
         Stream.concat(ended.downloads().stream(), wanted.downloads().stream()).toList()) {
@@ -103,7 +112,7 @@ final class DetachedJob {
     if (!program.downloads().isEmpty()) {
       run(
           program.relayingTo(OutputStream.nullOutputStream(), OutputStream.nullOutputStream()),
-          oneOfMany,
+          false,
           false);
     }
   }
@@ -142,7 +151,9 @@ final class DetachedJob {
   private Outcome ending(DetachedFolder ended) {
     ended
         .warnings()
-        .forEach(warning -> LOG.warn(oneOfMany ? "copy " + index + ": " + warning : warning));
+        .forEach(
+            warning ->
+                LOG.warn(oneOfMany ? "The job on " + ended.slot() + ": " + warning : warning));
     Outcome outcome = Outcome.of(claim.id()).withSlot(ended.slot());
     OptionalInt status = ended.exitStatus();
     outcome = status.isPresent() ? outcome.withExitStatus(status.getAsInt()) : outcome;

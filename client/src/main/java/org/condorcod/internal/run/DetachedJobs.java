@@ -2,6 +2,9 @@ package org.condorcod.internal.run;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
@@ -83,11 +86,25 @@ public record DetachedJobs(Claims claims, ProgramRunner runner) {
                         results[i].withFailure(jobs.get(i).withFolder(Failures.joined(all)));
                   }
                 });
+    Set<Integer> ended = ConcurrentHashMap.newKeySet();
     forEachJob.accept(
         i -> {
           results[i] = visit == Visit.LOOK ? jobs.get(i).look() : jobs.get(i).follow();
-          if (visit != Visit.LOOK) {
-            jobs.get(i).download();
+          ended.add(i);
+        });
+    // Copies of different runs may have the same index, and must not share a folder.
+    boolean ownIndexes =
+        ended.stream()
+                .map(i -> jobs.get(i).copy())
+                .filter(OptionalInt::isPresent)
+                .distinct()
+                .count()
+            == ended.size();
+    forEachJob.accept(
+        i -> {
+          if (visit != Visit.LOOK && ended.contains(i)) {
+            jobs.get(i)
+                .download(ownIndexes || jobs.size() == 1 ? jobs.get(i).copy() : OptionalInt.of(i));
           }
         });
     if (visit == Visit.FETCH_AND_REMOVE && !failed.get()) {

@@ -195,6 +195,7 @@ final class ProgramLauncher {
       script
           .with("detached", DetachedFolder.nameOf(site.id()))
           .with("slot", site.claim().claim().slot())
+          .with("copy", plan.hasManyCopies() ? index : "")
           .with(
               "timeLimit",
               plan.program.timeLimit().map(limit -> Math.max(1, limit.toSeconds())).orElse(0L))

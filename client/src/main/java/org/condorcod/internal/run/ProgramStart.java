@@ -152,7 +152,9 @@ record ProgramStart(JobClaim claim, ProgramIo io, RunPlan plan, JobPayload paylo
           "The execute machine does not share "
               + wanted
               + ", so the job runs in "
-              + (plan.isDetached() ? "a new folder there." : "a scratch folder."));
+              + (plan.isDetached()
+                  ? "a new folder there. Only what is downloaded from it outlasts attach."
+                  : "a scratch folder."));
     } else if (io.status.place == Place.OTHER && Files.isDirectory(wanted)) {
       plan.warnOnce(
           "The job runs in the execute machine's own " + wanted + ", which is not the one here.");

@@ -24,7 +24,7 @@ makeKeptFolder() {
 describeJob() (
   umask 077
   cd "$kept" || exit
-  for file in out err out.whole err.whole exit.unknown running; do true >"$file" || exit; done
+  for file in out err out.whole err.whole exit.unknown running ${copy:+"copy.$copy"}; do true >"$file" || exit; done
   printf '%s\0' "$slot" "$directory" "$scratch" >job && listDownloads >downloads &&
     echo 1 >version.part && mv version.part version
 )

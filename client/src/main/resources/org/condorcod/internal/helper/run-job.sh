@@ -4,7 +4,7 @@
 #
 #   folder=NAME channel=starter|shared|none helpers=yes|no command=ad|pieces
 #   upload=none|tar|gzip|pieces watchdog=SCRIPT key=KEY, and the arguments of watchdog.sh
-#   For a detached job: detached=NAME slot=SLOT timeLimit=SECONDS grace=SECONDS
+#   For a detached job: detached=NAME slot=SLOT copy=INDEX timeLimit=SECONDS grace=SECONDS
 # shellcheck source-path=SCRIPTDIR disable=SC2086,SC2154  # lists of process ids; named arguments
 . ./answering.sh
 . ./processes.sh

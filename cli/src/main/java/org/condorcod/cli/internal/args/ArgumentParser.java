@@ -1,5 +1,6 @@
 package org.condorcod.cli.internal.args;
 
+import java.io.File;
 import java.util.List;
 import org.condorcod.cli.internal.io.Platform;
 import org.condorcod.cli.internal.io.Suggestions;
@@ -52,6 +53,9 @@ public final class ArgumentParser {
           "A claim id goes after -id, in "
               + (Platform.current().isWindows() ? "double" : "single")
               + " quotes.");
+    }
+    if (!arg.startsWith("-") && new File(arg).isFile() && syntax.meanings("--id-file") > 0) {
+      return failure.advise("A file of ids goes after --id-file.");
     }
     List<String> names =
         syntax.options().stream().filter(o -> !o.help().isEmpty()).map(Option::longName).toList();

@@ -63,7 +63,12 @@ final class RunReport {
     for (Outcome outcome : outcomes) {
       int index = results.size();
       String slot = outcome.slot().map(name -> " on " + name).orElse("");
-      int own = printOne(outcome, outcomes.size() > 1 ? "copy " + index + slot + ": " : "");
+      int own =
+          printOne(
+              outcome,
+              outcomes.size() > 1
+                  ? (call.subcommand().equals("attach") ? "the job" : "copy " + index) + slot + ": "
+                  : "");
       status = status == 0 ? own : status;
       OptionalInt exitStatus = outcome.exitStatus();
       results.add(

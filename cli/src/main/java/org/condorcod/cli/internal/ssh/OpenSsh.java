@@ -119,6 +119,9 @@ final class OpenSsh {
     options.add("-oUserKnownHostsFile=" + quoted(folder.resolve(SessionFolder.KNOWN_HOSTS)));
     options.add("-oProxyCommand=" + SshProxy.commandLine(folder).replace("%", "%%"));
     options.addAll(arguments.options());
+    if (arguments.options().stream().anyMatch(option -> option.startsWith("-R"))) {
+      options.add("-oLogLevel=INFO"); // It tells which port the sshd has chosen for port 0.
+    }
     DEFAULTS.forEach(setting -> options.add("-o" + setting));
     return options;
   }

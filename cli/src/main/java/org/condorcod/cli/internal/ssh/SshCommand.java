@@ -76,6 +76,13 @@ public final class SshCommand implements Subcommand {
       RequestOptions.CHOICE.forEach(choice -> call.refuseTogether(id, choice));
     }
 
+    if (call.shell().program().equals(SshTool.NAME)
+        && !IdOptions.isGiven(call)
+        && call.command().stream().limit(1).anyMatch(word -> SshTool.isClaim(word, call.shell()))) {
+      throw CommandFailure.usage(
+              "Before a claim, " + SshTool.NAME + " takes only OpenSSH's options")
+          .advise("For ours, use `condor_cod ssh --id-file FILE`.");
+    }
     var ssh = new OpenSsh(call, arguments(call));
     JsonObject result = JsonObject.ok(true);
     int status =

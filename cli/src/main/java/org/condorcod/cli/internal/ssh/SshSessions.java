@@ -74,9 +74,24 @@ record SshSessions(Invocation call, OpenSsh ssh, CodClient cod) {
     }
   }
 
+  /** OpenSSH says only that the connection broke. */
+  private void explainEnd(Claim claim) {
+    try {
+      if (!claim.info().filter(ClaimInfo::hasJob).isPresent()) {
+        call.err().remark("The session has ended with the claim's job.");
+      }
+    } catch (CodException e) {
+      call.err().remark(e.getMessage());
+    }
+  }
+
   private int logIn(Claim claim, Place place) {
     try (SshConnection connection = claim.openSsh()) {
-      return ssh.run(connection, place);
+      int status = ssh.run(connection, place);
+      if (status == SshTool.FAILURE_STATUS) {
+        explainEnd(claim);
+      }
+      return status;
     } finally {
       call.signals().stopRequested(); // From here on, a signal that has come disturbs no clean-up.
     }

@@ -1,5 +1,7 @@
 package org.condorcod.cli.internal.ssh;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.condorcod.CodClient;
@@ -92,7 +94,7 @@ public final class SshTool {
             });
   }
 
-  private static boolean isClaim(String host, ProcessEnvironment shell) {
+  static boolean isClaim(String host, ProcessEnvironment shell) {
     try {
       idOf(host, shell);
       return true;
@@ -103,10 +105,16 @@ public final class SshTool {
 
   private static ClaimId idOf(String host, ProcessEnvironment shell) {
     if (host.contains(">#")) {
-      return ClaimId.parse(host);
+      return ClaimId.parse(host.replaceFirst("^[\\w.-]+@", ""));
     }
     RawText.requireDecodable(host);
-    List<ClaimId> ids = ClaimId.readAll(shell.directory().resolve(host));
+    Path whole = shell.directory().resolve(host);
+    // As in user@host. The account is the job's in any case.
+    List<ClaimId> ids =
+        ClaimId.readAll(
+            Files.exists(whole)
+                ? whole
+                : shell.directory().resolve(host.replaceFirst("^[\\w.-]+@", "")));
     if (ids.size() > 1) {
       throw invalid(
           TerminalText.echo(host) + " holds " + ids.size() + " ids, and " + NAME + " takes one.");
