@@ -275,6 +275,10 @@
                       <fileset dir="${project.basedir}/.." includes="README.md docs/*.md"/>
                       <filterchain>
                         <replacestring from="proto/src/main/protobuf" to="proto"/>
+                        <tokenfilter>
+                          <filetokenizer/>
+                          <replaceregex pattern="&lt;!-- checkout -->.*&lt;!-- /checkout -->\s*" replace="" flags="s"/>
+                        </tokenfilter>
                       </filterchain>
                     </copy>
                     <copy todir="${staged}">

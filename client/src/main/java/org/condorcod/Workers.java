@@ -1,6 +1,7 @@
 package org.condorcod;
 
 import java.util.concurrent.CompletableFuture;
+import org.condorcod.error.CodException;
 import org.condorcod.internal.run.WorkerPool;
 
 /**

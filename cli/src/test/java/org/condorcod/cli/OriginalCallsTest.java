@@ -33,7 +33,7 @@ class OriginalCallsTest {
   private static final String RELEASED = "State of claim when it was released: \"Idle\"";
   private static final String NEW_CLAIM = "ID of new claim is: ";
 
-  /** The deliberate differences. Each is in the table at the end of docs/cli.md. */
+  /** The deliberate differences. Each is in the list at the end of docs/cli.md. */
   private static final Map<String, Instead> DIFFERENCES =
       Map.ofEntries(
           entry("request-stray-word", new Instead(1, "'stray' is invalid")),

@@ -49,6 +49,7 @@ class ArchiveContentsIT {
     assertThat(home.resolve("LICENSE-bouncycastle.md")).content().contains("Bouncy Castle");
     assertThat(home.resolve("LICENSE-jsch.txt")).content().contains("JCraft");
     assertThat(home.resolve("NOTICE")).isNotEmptyFile();
+    assertThat(home.resolve("README.md")).content().contains("## Manual").doesNotContain("mvn");
     assertThat(MarkdownLinks.deadIn(home)).isEmpty();
   }
 
