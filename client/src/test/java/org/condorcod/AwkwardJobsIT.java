@@ -117,6 +117,7 @@ class AwkwardJobsIT {
     claim.suspend();
     long stopped = ticks.toFile().length();
     claim.renew();
+    Await.until("the renewal's helper to go", () -> pool.claims().size() == 1);
     assertThat(ticks).hasSize(stopped);
     claim.resume();
     Await.until("the thread to go on", () -> ticks.toFile().length() > stopped);

@@ -44,11 +44,11 @@ final class PipedCalls {
     try {
       out.write(GREETING.getBytes(UTF_8));
       while (true) {
-        ByteBuffer header = read(HEADER_BYTES);
+        ByteBuffer header = ByteBuffer.wrap(read(HEADER_BYTES));
         int call = header.getInt();
         byte kind = header.get();
-        ByteBuffer first = read(header.getInt());
-        ByteBuffer second = read(header.getInt());
+        byte[] first = read(header.getInt());
+        byte[] second = read(header.getInt());
         if (kind == 'S') {
           start(call, first, second);
         } else {
@@ -65,24 +65,24 @@ final class PipedCalls {
     }
   }
 
-  private ByteBuffer read(int count) throws IOException {
+  private byte[] read(int count) throws IOException {
     ByteBuffer bytes = ByteBuffer.allocate(count);
     while (bytes.hasRemaining()) {
       if (in.read(bytes) < 0) {
         throw new EOFException();
       }
     }
-    return bytes.flip();
+    return bytes.array();
   }
 
-  private void start(int call, ByteBuffer words, ByteBuffer input) {
-    List<String> args = List.of(new String(words.array(), UTF_8).split("\0", -1));
+  private void start(int call, byte[] words, byte[] input) {
+    List<String> args = List.of(new String(words, UTF_8).split("\0", -1));
     var shell =
         new ProcessEnvironment(
             ProcessEnvironment.NAME,
             System.getenv(),
             Path.of(""),
-            new ByteArrayInputStream(input.array()),
+            new ByteArrayInputStream(input),
             new Output(new Frames(call, 'o', 0), Output.STDOUT),
             new Output(new Frames(call, 'e', 0), Output.STDERR),
             Optional.of(

@@ -148,6 +148,8 @@ class ServeIT {
     rpc.resume(id);
     assertThat(Processes.isStopped(job)).isFalse();
     rpc.renew(id);
+    Await.until(
+        "the renewal's helper to go, and the stand-in to stay", () -> pool.claims().size() == 2);
     rpc.deactivate(id);
     assertThat(Processes.withMarker(seconds)).isEmpty();
     assertThat(pool.claims()).extracting(claim -> claim.get("ClaimState")).containsExactly("Idle");
