@@ -64,6 +64,7 @@ class RealPoolIT {
 
     assertThat(cod.run(("renew" + byId).split(" ")).outOrFail())
         .startsWith("Successfully sent CA_RENEW");
+    Await.until("the renewal's helper to go", () -> pool.claims().size() == 1);
     assertThat(states(pool)).containsExactly("Running");
 
     assertThat(cod.run(("release" + byId).split(" ")).outOrFail())
