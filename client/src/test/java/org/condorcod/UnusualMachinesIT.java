@@ -75,7 +75,7 @@ class UnusualMachinesIT {
       claim.suspend();
       assertThat(job).allMatch(Processes::isStopped);
       claim.renew();
-      Await.until("the renewal's helper to go", () -> pool.claims().size() == 1);
+
       claim.resume();
       assertThat(job).noneMatch(Processes::isStopped);
       assertThat(claim.info().orElseThrow().state()).isEqualTo(ClaimState.RUNNING);

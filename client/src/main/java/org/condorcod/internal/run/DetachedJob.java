@@ -39,7 +39,7 @@ final class DetachedJob {
   private final ProgramRunner runner;
   private final ClaimHandle claim;
   private final Program wanted;
-  private final int index;
+  private int index;
   private final boolean oneOfMany;
   private Optional<ClaimInfo> seen = Optional.empty();
   private Optional<DetachedFolder> folder = Optional.empty();
@@ -102,17 +102,17 @@ final class DetachedJob {
     DetachedFolder ended = folder.orElseThrow();
     Program program =
         Program.of("/bin/sh", "-c", ":")
-            .downloadingInto(
-                wanted.downloadFolder().resolve(number.isPresent() ? "" + number.getAsInt() : ""))
+            .downloadingInto(wanted.downloadFolder())
             .reportingTo(wanted.listener());
     for (String path :
         Stream.concat(ended.downloads().stream(), wanted.downloads().stream()).toList()) {
       program = program.downloading(path);
     }
     if (!program.downloads().isEmpty()) {
+      index = number.orElse(index);
       run(
           program.relayingTo(OutputStream.nullOutputStream(), OutputStream.nullOutputStream()),
-          false,
+          number.isPresent(),
           false);
     }
   }

@@ -12,6 +12,7 @@ import org.condorcod.internal.run.RunProtocol.Inbound;
 import org.condorcod.internal.run.RunProtocol.Place;
 import org.condorcod.internal.run.RunProtocol.Topic;
 import org.condorcod.internal.text.Log;
+import org.condorcod.internal.text.RemotePaths;
 import org.condorcod.internal.transfer.UploadArchive;
 
 /**
@@ -157,7 +158,9 @@ record ProgramStart(JobClaim claim, ProgramIo io, RunPlan plan, JobPayload paylo
                   : "a scratch folder."));
     } else if (io.status.place == Place.OTHER && Files.isDirectory(wanted)) {
       plan.warnOnce(
-          "The job runs in the execute machine's own " + wanted + ", which is not the one here.");
+          "The job runs in the execute machine's own "
+              + RemotePaths.of(wanted)
+              + ", which is not the one here.");
     }
   }
 }

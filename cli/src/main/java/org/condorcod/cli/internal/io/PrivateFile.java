@@ -75,7 +75,7 @@ public final class PrivateFile implements AutoCloseable {
    * Such a path may lead to a plain file, which others have open and which must not be replaced.
    */
   private static boolean isDescriptor(Path path) {
-    return path.startsWith("/dev/fd") || path.startsWith("/proc");
+    return path.toString().matches("(?s)/(dev/fd|proc)(/.*)?");
   }
 
   private static FileChannel create(Path file) throws IOException {
