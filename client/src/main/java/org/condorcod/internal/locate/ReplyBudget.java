@@ -9,6 +9,7 @@ import org.condorcod.internal.text.Limits;
 final class ReplyBudget {
   private static final int BYTES_PER_OBJECT = 100;
   private static final int OBJECTS_PER_ADDRESS = 8;
+  private static final long OBJECTS_PER_SUMMARY = 4;
 
   private final long limit = Runtime.getRuntime().maxMemory() / 2;
   private long used;
@@ -23,7 +24,7 @@ final class ReplyBudget {
               + Limits.REPLY_ADS
               + " ads. Check that the address is an HTCondor daemon's.");
     }
-    use(BYTES_PER_OBJECT);
+    use(OBJECTS_PER_SUMMARY * BYTES_PER_OBJECT);
   }
 
   /** Counts an ad's content, for an ad that is kept. */
