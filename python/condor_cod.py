@@ -111,6 +111,7 @@ class Claim:
         self._address: str | None = None
         self._id: str | None = None
         self._lease = -1
+        self._process = os.getpid()
         if ad is not None:
             self._address = _text(ad, "MyAddress")
             self._id = _text(ad, "ClaimId") or _text(ad, "Capability")
@@ -210,8 +211,9 @@ class Claim:
             yield
         finally:
             renewals.stop()
-        if self._id is not None and renewals.result.get("reason") != "CANCELLED":
-            renewals.check()
+        if self._id is not None and self._process == os.getpid():
+            if renewals.result.get("reason") != "CANCELLED":
+                renewals.check()
 
     def attach(
         self,
@@ -232,10 +234,12 @@ class Claim:
         return _Output(stdout, stderr, capture_output, text).of(call, ["attach"], None, check)
 
     def __enter__(self) -> Claim:
+        self._process = os.getpid()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._id is not None:
+        # A fork that exits leaves the block too, but the claim is its parent's.
+        if self._id is not None and self._process == os.getpid():
             self._send("release", "--if-exists")
             self._id = None
 
@@ -369,7 +373,7 @@ def run_each(
     Returns their results in order, with the output captured. Uploads are shared, and the downloads
     of the n-th item, from 1, go into the folder n. ``retries`` is for tasks whose machine is lost.
     """
-    lines = [str(item) for item in items]
+    lines = [os.fsdecode(item) if isinstance(item, bytes) else str(item) for item in items]
     if any(re.search("[\0\r\n]", line) for line in lines):
         raise HTCondorValueError("An item cannot hold a line end or a NUL.", "INVALID_ARGUMENT")
     if not lines:
@@ -377,7 +381,8 @@ def run_each(
     options = _choice(choice) + _program(timeout, env, cwd, upload, download)
     options += ["--each=-", f"--count={min(count, len(lines))}", f"--retries={retries}"]
     words = _words(args)
-    call = _Call(["run", *options, "--", *words], _utf8("".join(f"{line}\n" for line in lines)))
+    # The command drops a byte order mark, which must not be the first item's own.
+    call = _Call(["run", *options, "--", *words], _utf8("\ufeff" + "\n".join(lines) + "\n"))
     output = _Output(None, None, True, text)
     call.relay = output.take
     call.start()
@@ -403,6 +408,8 @@ class _Output:
         self._targets = {1: stdout, 2: stderr}
         if capture:
             self._targets = {1: subprocess.PIPE, 2: subprocess.PIPE}
+        if any(isinstance(target, (io.StringIO, io.BytesIO)) for target in (stdout, stderr)):
+            raise HTCondorValueError("Give a real file, or capture_output.", "INVALID_ARGUMENT")
         self._text = text
         self._kept: dict[tuple[int, int], bytearray] = defaultdict(bytearray)
 

@@ -285,6 +285,17 @@ class AgainstTheStub(Case):
                 self.assertTrue(has_ended(job))
                 self.assertEqual(self.claims(), [])
 
+    def test_a_fork_that_leaves_a_with_block_keeps_the_claim(self) -> None:
+        with condor_cod.request(address=self.address) as claim:
+            if (fork := os.fork()) == 0:
+                try:
+                    claim.__exit__()
+                finally:
+                    os._exit(0)
+            os.waitpid(fork, 0)
+            claim.renew()
+        self.assertEqual(self.claims(), [])
+
     def test_takes_a_constraint_too_long_for_a_command_line(self) -> None:
         with Claim({"MyAddress": self.address}) as claim:
             claim.requestCOD(" && ".join(f'Name != "machine-number-{n}"' for n in range(6000)))

@@ -104,6 +104,13 @@ class WorkersIT {
       assertThat(status(workers, second.withEnvironment(Map.of("V", "é\\n'\n")))).isEqualTo(130);
       assertThat(out.toString(UTF_8)).isEqualTo("./assets/a b\nshared\né\\n'\n\ncoduser2\n");
       assertThat(sleepers(nap)).isEmpty();
+
+      Files.writeString(assets.resolve("a b"), "shared\n");
+      assertThat(
+              status(
+                  workers, shell("chmod u+w assets/*; echo x >>'assets/a b'; chmod u-w assets/*")))
+          .isZero();
+      assertThat(status(workers, shell("test \"$(cat assets/*)\" = shared"))).isZero();
     }
     assertThat(pool.claims()).isEmpty();
   }

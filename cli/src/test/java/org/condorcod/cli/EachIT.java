@@ -24,7 +24,7 @@ class EachIT {
     Exit exit =
         user.run(
             """
-        printf '\\357\\273\\277a b\\r\\n$(x);*\\n\\nbad\\nbad\\n{}' >lines
+        printf '\\357\\273\\277a b\\r\\n$(x);*\\n\\nbad\\rbad\\n{}' >lines
         printf '#!/bin/sh\\nprintf "%%s\\\\n" "$1" >"out$CONDOR_COD_INDEX"; cp out? out; [ "$1" != "<bad>" ] || exit $CONDOR_COD_INDEX\\n' >job
         chmod +x job
         condor_cod run --each lines --count 2 --upload job --download out -- ./job '<{}>' || echo $?
@@ -77,9 +77,10 @@ class EachIT {
         seq 2 | condor_cod run --each - --count 2 -- sh -c 'head -c 100000000 /dev/zero | tr "\\0" {}' >out
         wc -c <out; tr -s 12 <out | wc -c
         yes | { condor_cod run --each - -- echo {} || echo $? >status; } | head -n 1; cat status
+                yes | condor_cod run --each - -- echo {} 2>&1 >/dev/full | grep -c "Only these lines"
         """);
 
-    assertThat(exit.outOrFail() + exit.err()).isEqualTo("200000000\n2\ny\n141\n");
+    assertThat(exit.outOrFail() + exit.err()).isEqualTo("200000000\n2\ny\n141\n1\n");
     assertThat(user.pool().claims()).isEmpty();
   }
 

@@ -48,6 +48,8 @@ final class RunProtocol {
     EXIT,
     /** The download of this index has this {@link Packing}. */
     DOWNLOAD,
+    /** A task has changed a file that its worker shares with the later ones. */
+    SHARED_CHANGED,
     /** Nothing more will be written. */
     END
   }

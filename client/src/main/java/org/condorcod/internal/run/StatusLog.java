@@ -67,6 +67,7 @@ final class StatusLog {
   boolean inputClosed;
   boolean cutOff;
   boolean heldOpen;
+  boolean sharedChanged;
   boolean ended;
 
   StatusLog(int downloadCount) {
@@ -125,6 +126,7 @@ final class StatusLog {
       case SIGNALLED -> ordersDone = Math.max(ordersDone, number(words[1]));
       case EXIT -> exited(number(words[1]));
       case DOWNLOAD -> packed(number(words[1]), parse(Packing.values(), words[2]));
+      case SHARED_CHANGED -> sharedChanged = true;
       case END -> ended = true;
     }
   }

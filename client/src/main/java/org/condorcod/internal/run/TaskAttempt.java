@@ -107,6 +107,11 @@ final class TaskAttempt implements AutoCloseable {
     Spool files = next(worker.out);
     takeStatus(next(worker.out));
     Spool errors = next(worker.err);
+    if (status.sharedChanged) {
+      task.plan.warnOnce(
+          "A task has changed a shared file, so its worker is replaced. Have tasks copy such a file first.");
+      worker.close();
+    }
     if (task.result.isDone()) {
       return;
     } else if (!status.started) {

@@ -185,7 +185,10 @@ public final class WorkerPool implements AutoCloseable {
         return outcome.withFailure(why); // A full disk or a closed client: the machine is not lost.
       }
       String message =
-          "The worker on " + outcome.slot().orElseThrow() + " was lost. " + why.getMessage();
+          "The worker on "
+              + outcome.slot().orElseThrow()
+              + " was lost: "
+              + why.getMessage().lines().findFirst().orElse("");
       synchronized (WorkerPool.this) {
         if (closed) {
           return null;
@@ -196,7 +199,7 @@ public final class WorkerPool implements AutoCloseable {
         }
         queue.addFirst(task);
       }
-      LOG.warn(message + "\nIts task runs again.");
+      LOG.warn("A task runs again. " + message);
       return null;
     }
 

@@ -85,7 +85,11 @@ execute() {
   true >pid
   waitUntil 2 taskIsGone || { say cut-off; waitUntil 2 killTask; }
   say exit "$status"
+  [ "$hasShared" = no ] || [ -z "$(findChanged)" ] || say shared-changed
 }
+
+# A file may have come with a time in the future.
+findChanged() { find "$shared" -type f \( -perm -200 -o -newer "$scratch/.cod-shared" ! -newer status \); }
 
 runTask() {
   if check "$1"; then execute; else hasDownloads=no; true >"$own/pid"; fi
@@ -102,7 +106,7 @@ trap 'wait; exit' TERM
 findAccount
 if envResetsSignals; then envResetsSignals() { :; }; fi
 # A task that wrote to one would change it for the later tasks too.
-[ "$hasShared" = no ] || find . -type f -exec chmod a-w {} +
+[ "$hasShared" = no ] || { find . -type f -exec chmod a-w {} + ; true >"$scratch/.cod-shared"; }
 prepare
 endAnswer
 while read -r order rest; do

@@ -1,5 +1,6 @@
 package org.condorcod.cli.internal.run;
 
+import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +22,6 @@ import org.condorcod.Workers;
 import org.condorcod.cli.internal.args.CommandFailure;
 import org.condorcod.cli.internal.args.Invocation;
 import org.condorcod.cli.internal.args.Option;
-import org.condorcod.cli.internal.io.BrokenPipe;
 import org.condorcod.cli.internal.io.Output;
 import org.condorcod.cli.internal.io.Progress;
 import org.condorcod.cli.internal.options.RequestOptions;
@@ -113,7 +113,8 @@ final class EachLine {
       feeder.start();
       over.get();
     } catch (InterruptedException e) {
-      throw new CodException(Reason.CANCELLED, "Interrupted.");
+      report.stop(
+          new CodException(Reason.CANCELLED, "Interrupted. Every task that ran was stopped."));
     } catch (ExecutionException e) {
       throw new IllegalStateException(e.getCause());
     }
@@ -138,7 +139,7 @@ final class EachLine {
                   .whenComplete((result, failure) -> room.release());
         }
       } catch (CodException e) {
-        report.stoppedReading(e);
+        report.stop(e);
       }
       room.acquireUninterruptibly(ahead);
       over.complete(null);
@@ -149,7 +150,14 @@ final class EachLine {
 
   private void ended(int line, Outcome outcome) {
     report.add(line, outcome);
-    if (outcome.failure().filter(failure -> BrokenPipe.is(failure.getCause())).isPresent()) {
+    if (outcome
+        .failure()
+        .filter(
+            failure ->
+                failure.reason() == Reason.FILE_ERROR && failure.getCause() instanceof IOException)
+        .isPresent()) {
+      report.stop(
+          new CodException(Reason.FILE_ERROR, "The output of the other lines would be lost too."));
       over.complete(null);
     }
   }

@@ -1,5 +1,6 @@
 package org.condorcod.cli.internal.run;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -29,9 +30,10 @@ final class EachReport {
   /** The exit status that each failed line stands for. */
   private final NavigableMap<Integer, Integer> failed = new TreeMap<>();
 
-  private @Nullable CodException unread;
+  private @Nullable CodException stop;
   private @Nullable CodException lastShown;
   private boolean readerHasGone;
+  private final BitSet ended = new BitSet();
   private int done;
 
   EachReport(Invocation call, Progress progress, OptionalInt total) {
@@ -43,6 +45,7 @@ final class EachReport {
   @SuppressWarnings("ReferenceEquality") // All lines that find no worker get the same failure.
   synchronized void add(int line, Outcome outcome) {
     done++;
+    ended.set(line);
     if (call.json()) {
       all.put(line, outcome);
     }
@@ -64,8 +67,9 @@ final class EachReport {
     progress.tasksDone(done, total, failed.size());
   }
 
-  synchronized void stoppedReading(CodException why) {
-    unread = why;
+  /** Notes why not all lines are run. The first reason counts. */
+  synchronized void stop(CodException why) {
+    stop = stop == null ? why : stop;
   }
 
   /** Returns the exit status: that of the first line that failed. */
@@ -75,20 +79,28 @@ final class EachReport {
       return BrokenPipe.STATUS;
     }
     if (!failed.isEmpty()) {
+      var lines = new BitSet();
+      failed.keySet().forEach(lines::set);
       call.err()
-          .remark("ERROR: " + failed.size() + " of " + done + " lines failed: " + failedLines());
+          .remark("ERROR: " + failed.size() + " of " + done + " lines failed: " + ranges(lines));
     }
-    if (unread != null) {
+    if (stop != null) {
       call.err()
-          .remark(CommandFailure.explain("ERROR: ", unread.withNote("No later line was run.")));
+          .remark(
+              CommandFailure.explain(
+                  "ERROR: ",
+                  stop.withNote(
+                      ended.isEmpty()
+                          ? "No line was run to its end."
+                          : "Only these lines were run to their end: " + ranges(ended))));
     }
-    int status = failed.isEmpty() ? (unread == null ? 0 : 1) : failed.firstEntry().getValue();
+    int status = failed.isEmpty() ? (stop == null ? 0 : 1) : failed.firstEntry().getValue();
     if (call.json()) {
       Optional<CodException> first =
           all.values().stream()
               .flatMap(outcome -> outcome.failure().stream())
               .findFirst()
-              .or(() -> Optional.ofNullable(unread));
+              .or(() -> Optional.ofNullable(stop));
       List<JsonObject> tasks =
           all.entrySet().stream().map(each -> json(each.getKey(), each.getValue())).toList();
       call.out()
@@ -113,15 +125,12 @@ final class EachReport {
   }
 
   /** As in "3, 7-12". */
-  private String failedLines() {
+  private static String ranges(BitSet lines) {
     var text = new StringJoiner(", ");
-    for (Integer first = failed.firstKey(); first != null; ) {
-      int last = first;
-      while (failed.containsKey(last + 1)) {
-        last++;
-      }
+    for (int first = lines.nextSetBit(0); first >= 0; ) {
+      int last = lines.nextClearBit(first) - 1;
       text.add(last == first ? "" + last : first + "-" + last);
-      first = failed.higherKey(last);
+      first = lines.nextSetBit(last + 1);
     }
     return text.toString();
   }

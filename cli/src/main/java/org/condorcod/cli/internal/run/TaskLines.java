@@ -26,6 +26,7 @@ final class TaskLines implements AutoCloseable {
   private final String name;
   private final InputStream in;
   private int number;
+  private boolean afterCr;
 
   TaskLines(Invocation call, Option option) {
     boolean stdin = call.text(option).orElseThrow().equals("-");
@@ -46,25 +47,26 @@ final class TaskLines implements AutoCloseable {
     return number;
   }
 
-  /** The next line without its end, which is LF or CRLF. Null after the last. */
+  /** The next line without its end, which is LF, CRLF or CR. Null after the last. */
   @Nullable String next() {
     var bytes = new ByteArrayOutputStream();
     try {
       int next = in.read();
+      next = afterCr && next == '\n' ? in.read() : next;
       if (next < 0) {
         return null;
       }
       number++;
-      for (; next >= 0 && next != '\n'; next = in.read()) {
+      for (; next >= 0 && next != '\n' && next != '\r'; next = in.read()) {
         bytes.write(next);
         if (bytes.size() > LINE_BYTES) {
           throw about(
               new CodException(Reason.LIMIT_EXCEEDED, "It is longer than an argument may be."));
         }
       }
+      afterCr = next == '\r';
       String line = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes.toByteArray())).toString();
-      int start = number == 1 && line.startsWith(BYTE_ORDER_MARK) ? 1 : 0;
-      return line.substring(start, line.length() - (line.endsWith("\r") ? 1 : 0));
+      return number == 1 && line.startsWith(BYTE_ORDER_MARK) ? line.substring(1) : line;
     } catch (CharacterCodingException e) {
       throw about(
           new CodException(
