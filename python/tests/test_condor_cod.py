@@ -307,8 +307,10 @@ class WithoutAStartd(Case):
         claim = Claim({"MyAddress": "<192.0.2.7:9618>", "Capability": MADE_UP_ID})
         with self.command("""echo "$@" >>seen; env >>seen; cat >>input; echo '{"ok":true}'"""):
             claim.activate({"Cmd": "/bin/true"})
-            for step in (claim.suspend, claim.resume, claim.renew, claim.deactivate, claim.release):
+            for step in (claim.suspend, claim.resume, claim.renew):
                 step()
+            claim.deactivate()
+            claim.release()
         self.assertEqual((self.folder / "input").read_text(), MADE_UP_ID * 6)
         self.assertFalse("#415#" in (self.folder / "seen").read_text())
 
