@@ -16,6 +16,9 @@ interface JobClaim {
   /** Asks the startd. It is {@code CLAIM_NOT_FOUND} if the claim has gone. */
   boolean hasJob();
 
+  /** False if the startd does not tell at once. */
+  boolean isSuspended();
+
   /** Why the claim has gone, if that has been noticed. */
   Optional<CodException> loss();
 

@@ -2,6 +2,7 @@ package org.condorcod.internal.run;
 
 import java.time.Duration;
 import java.util.Optional;
+import org.condorcod.ClaimState;
 import org.condorcod.Job;
 import org.condorcod.Outcome;
 import org.condorcod.Vacate;
@@ -105,6 +106,19 @@ final class ProgramClaim implements JobClaim {
             .orElseThrow(() -> claim.locator().notFound(null, deadline));
     withJob = seen.claim().hasJob() ? seen : withJob;
     return seen.claim().hasJob();
+  }
+
+  @Override
+  public boolean isSuspended() {
+    try {
+      return claim
+          .locator()
+          .query(Deadline.after(SLOT_CHECK_INTERVAL))
+          .filter(seen -> seen.state() == ClaimState.SUSPENDED)
+          .isPresent();
+    } catch (CodException e) {
+      return false;
+    }
   }
 
   @Override

@@ -249,8 +249,9 @@ final class ProgramSupervisor implements Supervisor {
     state = next;
     lastMoved = nanoTime.getAsLong();
     if (next == State.STOPPING || next == State.KILLING) {
-      // The sshd of a suspended job is stopped too, so an open session might never answer.
-      io.channel.stopSending();
+      if (claim.isSuspended()) {
+        io.channel.stopSending(); // Its sshd is stopped too, so an open session would never answer.
+      }
       io.signals.add(next == State.STOPPING ? Order.STOP : Order.KILL);
       orderIsOnItsWay = true;
       stateLimit.start(next == State.STOPPING ? claim.settings().grace().plus(PATIENCE) : PATIENCE);

@@ -100,6 +100,11 @@ final class FakeJob implements JobChannel, JobClaim {
   }
 
   @Override
+  public boolean isSuspended() {
+    return false;
+  }
+
+  @Override
   public boolean hasJob() {
     failIf(startdFailure);
     return alive;
