@@ -670,7 +670,8 @@ if sys.platform != "win32":
 def _inherited() -> object:
     """Returns what a new child would get from this process."""
     user = os.geteuid() if sys.platform != "win32" else None
-    return os.environ.copy(), user, os.stat(".")[1:3]  # The folder's inode and device.
+    variables = dict(getattr(os.environ, "_data", os.environ))  # Undecoded, which is much faster.
+    return variables, user, os.stat(".")[1:3]  # The folder's inode and device.
 
 
 def _error(result: Mapping[str, Any]) -> CodError:

@@ -42,7 +42,7 @@ class PythonBenchmark {
               .with("CONDOR_COD_SESSION_CACHE", folder.resolve("sessions"));
       launcher.awaitClassArchive();
       var comparison = new Comparison(pool, "STARTD", "SHARED_PORT");
-      for (int i = 0; i < 3; i++) {
+      for (int i = 0; i < 5; i++) {
         comparison.round(
             () -> time(launcher.onPathOf("python3", "-B", ours.toString(), pool.startd())),
             () -> time(pool.command("root", "python3", peers.toString(), pool.startd())));
