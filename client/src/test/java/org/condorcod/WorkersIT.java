@@ -106,11 +106,12 @@ class WorkersIT {
       assertThat(sleepers(nap)).isEmpty();
 
       Files.writeString(assets.resolve("a b"), "shared\n");
-      assertThat(
-              status(
-                  workers, shell("chmod u+w assets/*; echo x >>'assets/a b'; chmod u-w assets/*")))
-          .isZero();
-      assertThat(status(workers, shell("test \"$(cat assets/*)\" = shared"))).isZero();
+      Program change = shell("chmod u+w assets/*; echo x >>'assets/a b'; chmod u-w assets/*");
+      // The second change comes within the first second of a new worker.
+      for (int i = 0; i < 2; i++) {
+        assertThat(status(workers, change)).isZero();
+        assertThat(status(workers, shell("test \"$(cat assets/*)\" = shared"))).isZero();
+      }
     }
     assertThat(pool.claims()).isEmpty();
   }

@@ -88,6 +88,19 @@ execute() {
   [ "$hasShared" = no ] || [ -z "$(findChanged)" ] || say shared-changed
 }
 
+# A task that wrote to a shared file would change it for the later tasks too.
+protectShared() {
+  find . -type f -exec chmod a-w {} +
+  true >"$scratch/.cod-shared"
+  waitUntil 2 aChangeWouldShow
+}
+
+# Busybox's find, and some file systems, know only whole seconds.
+aChangeWouldShow() {
+  echo >"$scratch/.cod-now"
+  [ -n "$(find "$scratch/.cod-now" -newer "$scratch/.cod-shared")" ]
+}
+
 # A file may have come with a time in the future.
 findChanged() { find "$shared" -type f \( -perm -200 -o -newer "$scratch/.cod-shared" ! -newer status \); }
 
@@ -105,8 +118,7 @@ runTask() {
 trap 'wait; exit' TERM
 findAccount
 if envResetsSignals; then envResetsSignals() { :; }; fi
-# A task that wrote to one would change it for the later tasks too.
-[ "$hasShared" = no ] || { find . -type f -exec chmod a-w {} + ; true >"$scratch/.cod-shared"; }
+[ "$hasShared" = no ] || protectShared
 prepare
 endAnswer
 while read -r order rest; do
