@@ -41,10 +41,15 @@ class ArchiveIT {
   void doesTheMainJobOnJdk25() throws IOException {
     String jdk = System.getenv("JDK25_HOME");
     Skip.unless(jdk != null, "JDK25_HOME is not set");
-    driveAClaim(jdk, 25, Condor.V25);
+    Launcher cod = driveAClaim(jdk, 25, Condor.V25);
+
+    // Java 17 archives nothing from a path with a space, so LauncherIT checks this for it.
+    Path loaded = temp.resolve("loaded");
+    cod.with("CONDOR_COD_JAVA_OPTS", "-Xlog:class+load:file=" + loaded).run("--help").outOrFail();
+    assertThat(loaded).content().contains("picocli.CommandLine source: shared");
   }
 
-  private static void driveAClaim(String jdk, int feature, Condor version) throws IOException {
+  private static Launcher driveAClaim(String jdk, int feature, Condor version) throws IOException {
     Pool pool = Pool.shared(version);
     Path work = pool.newFolder();
     Launcher cod =
@@ -65,6 +70,7 @@ class ArchiveIT {
     quietly(cod.run("renew", "-id", id));
     quietly(new Launcher(home.resolve("bin/condor_cod_release"), cod.variables()).run("-id", id));
     assertThat(stateOf(id, pool)).isEmpty();
+    return cod;
   }
 
   @Test
