@@ -18,6 +18,7 @@ import java.util.function.Function;
 import org.condorcod.classad.Expr;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Processes;
 import org.condorcod.testing.Versions;
@@ -77,6 +78,7 @@ class AwkwardJobsIT {
   }
 
   @ParameterizedTest
+  @Extended
   @Versions
   void aProcessThatKeepsReplacingItselfIsCaught(Condor version) throws IOException {
     Path folder = claimSlot(version);

@@ -9,6 +9,7 @@ import org.condorcod.classad.Expr;
 import org.condorcod.error.Reason;
 import org.condorcod.internal.text.Limits;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,6 +40,7 @@ class DaemonLimitsIT {
   private static final int OUR_LEVELS = 4;
 
   @ParameterizedTest
+  @Extended
   @Versions
   void theLongestChainsWorkInARequestAQueryAndAJob(Condor version) {
     Expr anyOf = Expr.parse("x" + " || x".repeat(MOST - 4) + " || TARGET.SlotID == 2");

@@ -80,6 +80,7 @@ class EarlierReleasesIT {
   }
 
   @ParameterizedTest
+  @Extended
   @Versions
   void aWatchdogOf110HearsOurRenewals(Condor version) throws IOException {
     try (CodClient cod = connect(version)) {

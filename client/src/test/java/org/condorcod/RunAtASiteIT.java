@@ -32,6 +32,7 @@ import org.condorcod.error.CodException;
 import org.condorcod.error.Reason;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Versions;
 import org.condorcod.testing.Warnings;
@@ -272,6 +273,7 @@ class RunAtASiteIT {
   }
 
   @ParameterizedTest
+  @Extended
   @Versions
   void aJobThatDeletesOrReadsAllFilesRunsToItsEnd(Condor version) {
     Pool pool = pool(version);

@@ -25,6 +25,7 @@ import java.util.concurrent.TimeUnit;
 import org.condorcod.error.Reason;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Versions;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,6 +82,7 @@ class RunIT {
   }
 
   @ParameterizedTest
+  @Extended
   @Versions
   void releasesOnInterruptThoughNobodyReadsTheOutput(Condor version) throws Exception {
     Pool pool = Pool.shared(version);

@@ -75,6 +75,7 @@ class DetachIT {
   }
 
   @ParameterizedTest
+  @Extended
   @Versions
   void anInterruptedOrFailedAttachCanBeRepeatedAlsoAfterTheClaimHasGone(Condor version)
       throws IOException {
@@ -146,6 +147,7 @@ class DetachIT {
   }
 
   @Test
+  @Extended
   void copiesComeBackTogetherOrNotAtAll() throws IOException {
     RemoteUser user = RemoteUser.withHome(Condor.V25);
     Exit exit =

@@ -12,6 +12,7 @@ import org.condorcod.stub.StubStartd;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Checkout;
 import org.condorcod.testing.Exit;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Needs;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -178,6 +179,7 @@ class ProcessIT {
   }
 
   @Test
+  @Extended
   void releasesOnTermWhileNobodyReadsItsOutput() throws Exception {
     // More than a pipe holds. Its first byte shows that the write has begun.
     Process request = cod.command("request", "--count", "600", "--json", "-t", "120").start();

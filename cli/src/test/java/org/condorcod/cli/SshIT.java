@@ -91,6 +91,7 @@ class SshIT {
   }
 
   @ParameterizedTest
+  @Extended
   @Versions({"V23, hang-up", "V25, hang-up", "V23, Ctrl-C", "V25, KILL"})
   void theClaimAndItsProcessesEndHoweverTheSessionDoes(Condor version, String end)
       throws IOException {

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.condorcod.cli.Launcher;
 import org.condorcod.testing.Condor;
 import org.condorcod.testing.Exit;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -109,6 +110,7 @@ class LauncherIT {
   }
 
   @Test
+  @Extended
   void replacesAnArchiveThatWasWrittenTo() throws IOException {
     Exit expected = LAUNCHER.run("--version");
     Path cache = temp.resolve("new"); // No folder's name may be mistaken for the lock.

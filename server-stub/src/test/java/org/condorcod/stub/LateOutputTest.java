@@ -17,6 +17,7 @@ import org.condorcod.Program;
 import org.condorcod.Spread;
 import org.condorcod.Target;
 import org.condorcod.testing.Await;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Slow;
 import org.condorcod.testing.Warnings;
 import org.junit.jupiter.api.AutoClose;
@@ -35,6 +36,7 @@ class LateOutputTest {
   }
 
   @Test
+  @Extended
   @Slow
   void aChildThatWaitsForASlowReaderIsNotKilled(@TempDir Path folder) {
     Path late = folder.resolve("late");

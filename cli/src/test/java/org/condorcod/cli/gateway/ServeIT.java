@@ -32,6 +32,7 @@ import org.condorcod.proto.cod.v1.RunRequest;
 import org.condorcod.proto.cod.v1.RunStart;
 import org.condorcod.testing.Await;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Pool;
 import org.condorcod.testing.Processes;
 import org.condorcod.testing.Versions;
@@ -88,6 +89,7 @@ class ServeIT {
   }
 
   @Test
+  @Extended
   void aJobEndsWithTheLeaseThatTheServerRequestedOrWasTold() {
     Pool pool = Pool.shared(Condor.V25);
     var client =

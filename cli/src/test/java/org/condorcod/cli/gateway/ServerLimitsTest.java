@@ -35,6 +35,7 @@ import org.condorcod.proto.cod.v1.RequestClaimRequest;
 import org.condorcod.stub.Fault;
 import org.condorcod.stub.StubStartd;
 import org.condorcod.testing.Await;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Slow;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -176,6 +177,7 @@ class ServerLimitsTest {
   }
 
   @Test
+  @Extended
   void aListWaitsForItsReaderButNotForEver() {
     int claims = 600;
     Target startd = Target.address(stub.address());
