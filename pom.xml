@@ -139,6 +139,10 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <argLine>${argLine} ${test.jvm}</argLine>
+            <!-- In the C locale, Java can name files only in ASCII. -->
+            <environmentVariables>
+              <LC_ALL>C.UTF-8</LC_ALL>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>
@@ -171,6 +175,7 @@
           <runOrder>alphabetical</runOrder>
           <environmentVariables>
             <CONDOR_COD_CLASS_CACHE>${project.basedir}/target/class-cache</CONDOR_COD_CLASS_CACHE>
+            <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>
         </configuration>
         <executions>
