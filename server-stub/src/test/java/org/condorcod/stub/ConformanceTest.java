@@ -2,6 +2,7 @@ package org.condorcod.stub;
 
 import java.nio.file.Path;
 import org.condorcod.testing.Condor;
+import org.condorcod.testing.Extended;
 import org.condorcod.testing.Slow;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,6 +20,7 @@ class ConformanceTest {
   }
 
   @Nested
+  @Extended
   class StubThatLosesJobs extends Conformance {
     @Override
     Subject subject(Subject.Setup setup) {
@@ -35,6 +37,7 @@ class ConformanceTest {
   }
 
   @Nested
+  @Extended
   class StarterOfStubThatLosesJobs extends StarterConformance {
     @Override
     Subject subject(Subject.Setup setup) {
@@ -51,6 +54,7 @@ class ConformanceTest {
   }
 
   @Nested
+  @Extended
   class ApiOnStubThatLosesJobs extends ApiConformance {
     @Override
     Subject subject(Subject.Setup setup) {
