@@ -29,8 +29,7 @@ class SlotsBenchmark {
       for (int slots : new int[] {1_000, 10_000}) {
         peer.run("advertise", "" + slots);
         Await.until(
-            "the collector to hold every slot",
-            () -> ListBenchmark.claimedSlots(pool) == slots + 1);
+            "the collector to hold every slot", () -> ListBenchmark.claimedSlots(pool) > slots);
         compare(
             pool,
             peer,

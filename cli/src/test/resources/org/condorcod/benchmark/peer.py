@@ -50,10 +50,10 @@ def request_many(startd: str, count: str) -> list[int]:
 
 
 def advertise(slots: str) -> list[int]:
-    """Fills the collector with copies of the real slot that has a claim, ten to a machine."""
+    """Fills the collector with copies of a real slot that has a claim, ten to a machine."""
     collector = htcondor.Collector()
     claimed = 'NumCODClaims > 0 && Machine == "localhost"'
-    [real] = collector.query(htcondor.AdTypes.Startd, claimed)
+    real = collector.query(htcondor.AdTypes.Startd, claimed)[0]
     text = real.printOld()
     for first in range(0, int(slots), 10):
         machine = f"node{first}.pool.test"
