@@ -86,7 +86,8 @@ class LauncherIT {
             .isEmpty();
         assertThat(loaded)
             .as("slow searches and start-ups that a command does not need")
-            .filteredOn(line -> line.matches(".*(ConsoleHandler|LoggerFinderLoader) .*"))
+            .filteredOn(
+                line -> line.matches(".*(ConsoleHandler|LoggerFinderLoader|ObjectMethods) .*"))
             .isEmpty();
         assertThat(loaded)
             .as("classes that CdsTraining should load too")

@@ -16,18 +16,12 @@ import org.condorcod.internal.locate.Located;
  * thread-safe.
  */
 final class SlotQueue {
-  private record Key(Located startd, String slot) {
-    static Key of(Candidate candidate) {
-      return new Key(candidate.startd(), candidate.slot().name());
-    }
-  }
-
   private final int cpus;
   private final NavigableSet<Candidate> inOrder;
   private final Map<Located, Map<String, Candidate>> byStartd = new LinkedHashMap<>();
 
   /** The cores of our own claims, those that are still on their way included. */
-  private final Map<Key, Long> booked = new HashMap<>();
+  private final Map<Map.Entry<Located, String>, Long> booked = new HashMap<>();
 
   SlotQueue(ClaimRequest request) {
     cpus = request.cpus();
@@ -68,7 +62,7 @@ final class SlotQueue {
   void replace(Located startd, List<Candidate> slots) {
     remove(startd);
     for (Candidate each : slots) {
-      long ours = booked.getOrDefault(Key.of(each), 0L);
+      long ours = booked.getOrDefault(keyOf(each), 0L);
       put(each.with(each.slot().withCodCpus(Math.max(each.slot().codCpus(), ours))));
     }
   }
@@ -101,7 +95,7 @@ final class SlotQueue {
 
   /** Whether the slot has COD claims that are not ours. */
   boolean hasOthersClaims(Candidate candidate) {
-    return candidate.slot().codCpus() > booked.getOrDefault(Key.of(candidate), 0L);
+    return candidate.slot().codCpus() > booked.getOrDefault(keyOf(candidate), 0L);
   }
 
   /** Puts slots that are alike in a random order. */
@@ -109,8 +103,12 @@ final class SlotQueue {
     all().forEach(each -> put(each.withLot(ThreadLocalRandom.current().nextInt())));
   }
 
+  private static Map.Entry<Located, String> keyOf(Candidate candidate) {
+    return Map.entry(candidate.startd(), candidate.slot().name());
+  }
+
   private void add(Candidate candidate, long cores) {
-    booked.merge(Key.of(candidate), cores, Long::sum);
+    booked.merge(keyOf(candidate), cores, Long::sum);
     current(candidate)
         .ifPresent(
             now ->
